@@ -1,0 +1,102 @@
+// Plays one line as a terminal would. The line is a gap buffer: text left of the cursor grows from
+// the front and text right of it sits at the back, so every move costs only what it passes over.
+import { BACKSPACE, byteAt, controlLanes, ESCAPE, isContinuation, isDigit, NEWLINE, RETURN } from "./bytes";
+
+const BELL: u32 = 7;
+const WIDEST_MOVE = 1000;
+/** Room between the two halves, so that whole vectors can be stored. */
+export const SCREEN_SLACK: usize = 32;
+
+let front: usize = 0;
+let left: usize = 0;
+let right: usize = 0;
+let back: usize = 0;
+
+function moveHome(): void {
+  right -= left - front;
+  memory.copy(right, front, left - front);
+  left = front;
+}
+
+function moveLeft(columns: i32): void {
+  while (columns > 0 && left > front) {
+    store<u8>(--right, byteAt(--left));
+    if (!isContinuation(byteAt(right))) columns--;
+  }
+}
+
+function moveRight(columns: i32): void {
+  for (; columns > 0 && right < back; columns--) {
+    do store<u8>(left++, byteAt(right++));
+    while (right < back && isContinuation(byteAt(right)));
+  }
+}
+
+function playControlSequence(at: usize, end: usize): usize {
+  let argument = 0;
+  for (; isDigit(byteAt(at)); at++) argument = min(argument * 10 + <i32>byteAt(at) - 48, WIDEST_MOVE);
+  while (at < end && byteAt(at) - 0x20 < 0x20) at++;
+  const command = byteAt(at);
+  if (at === end || command - 0x40 >= 0x3f) return at;
+  if (command === 0x4b /* K: erase in line */) {
+    if (argument !== 1) right = back;
+    if (argument !== 0) left = front;
+  } else if (command === 0x4a /* J: erase in display */) right = back;
+  else if (command === 0x44 /* D: cursor back */) moveLeft(max(argument, 1));
+  else if (command === 0x47 /* G: cursor to column */) {
+    moveHome();
+    moveRight(argument - 1);
+  } else if (command === 0x43 /* C: cursor forward */) {
+    if (right < back) moveRight(max(argument, 1));
+    else store<u8>(left++, 32);
+  }
+  return at + 1;
+}
+
+/** Plays the escape sequence whose ESC is just before `at`, and returns where it ends. */
+function playEscape(at: usize, end: usize): usize {
+  const kind = byteAt(at);
+  if (kind === 0x5b /* [ */) return playControlSequence(at + 1, end);
+  if (kind === 0x5d /* ] */ || kind === 0x5f /* _ */ || kind === 0x50 /* P */) {
+    let stop = at + 1;
+    while (stop < end && byteAt(stop) !== BELL && byteAt(stop) !== ESCAPE) stop++;
+    if (byteAt(stop) === BELL) return stop + 1;
+    // An unterminated string would swallow real text, so it is shown.
+    return stop < end && byteAt(stop + 1) === 0x5c ? stop + 2 : at + 1;
+  }
+  while (at < end && byteAt(at) - 0x21 < 0x0f) at++;
+  return at < end && byteAt(at) - 0x30 < 0x4f ? at + 1 : at;
+}
+
+/**
+ * Writes what a terminal would show of the line to `screen`, ended by "\n", and returns its length.
+ * `end` is the line's "\n"; `screen` holds the line's length plus SCREEN_SLACK.
+ */
+export function playLine(at: usize, end: usize, screen: usize): usize {
+  front = left = screen;
+  back = right = screen + (end - at) + SCREEN_SLACK;
+  while (at < end) {
+    if (right === back) {
+      const bytes = v128.load(at);
+      const plain = <usize>ctz(controlLanes(bytes) | 0x10000);
+      v128.store(left, bytes);
+      left += plain;
+      at += plain;
+      if (plain === 16 || at >= end) continue;
+    }
+    const byte = byteAt(at++);
+    if (byte === ESCAPE) at = playEscape(at, end);
+    else if (byte === RETURN) moveHome();
+    else if (byte === BACKSPACE) moveLeft(1);
+    else {
+      store<u8>(left++, byte);
+      if (isContinuation(byte) || right === back) continue;
+      do right++;
+      while (right < back && isContinuation(byteAt(right)));
+    }
+  }
+  memory.copy(left, right, back - right);
+  const length = left - front + (back - right);
+  store<u8>(screen + length, NEWLINE);
+  return length;
+}

@@ -1,0 +1,4 @@
+import { join } from "node:path";
+
+export const ROOT = join(import.meta.dir, "..");
+export const OUT = join(ROOT, "build", "out");

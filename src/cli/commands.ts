@@ -1,0 +1,13 @@
+import type { CommandClass } from "clipanion";
+
+/** A file in commands/ exports the classes for one first word, such as `config get` and `config set`. */
+export type CommandModule = { default: CommandClass[] };
+
+export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
+  // Digests and originals
+  // Reading code
+  // Agents
+  // Servers
+  // The ledger and conversations
+  // Settings
+};

@@ -1,0 +1,29 @@
+import { Builtins, Cli, type CommandClass } from "clipanion";
+import { version } from "../../package.json";
+import { messageOf } from "../index.ts";
+import { COMMANDS } from "./commands.ts";
+import { STDERR, STDOUT, streamFor, write } from "./io.ts";
+
+const USAGE_ERROR = 2;
+
+async function allCommands(): Promise<CommandClass[]> {
+  const modules = await Promise.all(Object.values(COMMANDS).map((load) => load()));
+  return [...modules.flatMap((module) => module.default), Builtins.HelpCommand, Builtins.VersionCommand];
+}
+
+/** Runs the command that `args` name, and returns its exit status. */
+export async function dispatch(args: string[]): Promise<number> {
+  const classes = Object.hasOwn(COMMANDS, args[0]) ? (await COMMANDS[args[0]]()).default : await allCommands();
+  const cli = Cli.from(classes, { binaryName: "tc", binaryLabel: "tc", binaryVersion: version, enableColors: false });
+  const context = { ...Cli.defaultContext, stdout: streamFor(STDOUT), stderr: streamFor(STDERR) };
+  try {
+    const command = cli.process(args, context);
+    // Clipanion would print a command's error to standard output, with its stack.
+    const { promise: failed, reject } = Promise.withResolvers<never>();
+    command.catch = async (error) => reject(error);
+    return await Promise.race([failed, cli.run(command, context)]);
+  } catch (error) {
+    write(STDERR, `tc: ${messageOf(error)}\n`);
+    return USAGE_ERROR;
+  }
+}

@@ -1,0 +1,51 @@
+// Standard streams by file descriptor: the first touch of process.stdout costs more than a digest.
+import { readSync, writeSync } from "node:fs";
+import type { Writable } from "node:stream";
+
+export const STDIN = 0;
+export const STDOUT = 1;
+export const STDERR = 2;
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Another process may have made a shared pipe non-blocking, so wait until it is ready. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Bun.sleepSync(1);
+    }
+  }
+}
+
+/** Writes all of `data`. Returns false if the reader has gone, which is no error. */
+export function write(fd: number, data: string | Uint8Array): boolean {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  try {
+    for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(fd, bytes, done));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EPIPE") return false;
+    throw error;
+  }
+}
+
+/** Reads to the end in chunks, each of which the caller may keep. */
+export function* readChunks(fd: number): Generator<Uint8Array> {
+  for (let size = CHUNK_BYTES >> 4; ; size = CHUNK_BYTES) {
+    const chunk = Buffer.allocUnsafe(size);
+    let filled = 0;
+    for (let count = 1; count > 0 && filled < size; filled += count) {
+      count = whenReady(() => readSync(fd, chunk, filled, size - filled, null));
+    }
+    if (filled) yield chunk.subarray(0, filled);
+    if (filled < size) return;
+  }
+}
+
+/** As much of a stream as clipanion uses. */
+export function streamFor(fd: number): Writable {
+  return { write: (text: string) => write(fd, text) } as Writable;
+}

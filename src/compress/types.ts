@@ -1,0 +1,52 @@
+import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
+
+export interface CompressOptions extends Omit<DigestOptions, "filters" | "formats" | "explain"> {
+  /** One agent's current context. With it, text that this agent already has is referred to. */
+  session?: string;
+  /** Count tokens exactly for this model. */
+  model?: string;
+  /** Decide and report, but store and record nothing. */
+  dryRun?: boolean;
+  /** Change nothing, and record the output as a baseline. */
+  raw?: boolean;
+  /** The project's folder, for its settings and for `recall`. Defaults to the current one. */
+  cwd?: string;
+  /** The front end, for the ledger: pipe, run, ci, mcp, http, gateway, library, or an agent's name. */
+  via?: string;
+  /** How many tokens the host would really have shown without tc, given the output's size. Defaults to all. */
+  hostTokens?: (original: { bytes: number; tokens: number }) => number;
+  /** How this reader gets the original back, for the footer. Defaults to the `tc show` command. */
+  retrieval?: (id: string) => string;
+}
+
+export type CompressReason =
+  | Reason
+  | "raw"
+  | "excluded"
+  | "plugin"
+  /** The agent already has some or all of this text. */
+  | "remembered"
+  /** Nothing was hidden, since it could not have been given back. */
+  | "not-stored"
+  | "internal-error";
+
+/** What `--json` prints beside `content`. */
+export interface CompressReport {
+  /** Whether the content differs from the original. */
+  compressed: boolean;
+  reason: CompressReason;
+  format: string;
+  tokensBefore: number;
+  /** Footer included. */
+  tokensAfter: number;
+  /** `estimate`, or the name of the tokenizer that counted exactly. */
+  counter: string;
+  fidelity: { kept: number; found: number };
+  gaps: LineRange[];
+  /** The stored original, when something is hidden. */
+  id?: string;
+}
+
+export interface CompressResult extends CompressReport {
+  content: string;
+}

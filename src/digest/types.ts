@@ -1,0 +1,94 @@
+import type { Format } from "../formats/schema.ts";
+
+export const STAGES = ["explore", "edit", "debug", "verify"] as const;
+export type Stage = (typeof STAGES)[number];
+
+export const DEFAULT_BUDGET = 2000;
+
+export interface FormatSettings {
+  enabled?: boolean;
+  budget?: number;
+}
+
+export interface DigestOptions {
+  /** The command that printed the output. It is a hint, except that a file read passes unchanged. */
+  command?: string;
+  exitCode?: number;
+  /** What the reader is looking for. */
+  query?: string;
+  /** A guessed query only ranks: it hides nothing that would be shown without it. */
+  queryIsGuess?: boolean;
+  /** A format's name, `code` to pass the bytes through, or the name of an agent's tool such as `Read`. */
+  tool?: string;
+  /** Tokens for context. Failures and summaries are shown even beyond it. */
+  budget?: number;
+  stage?: Stage;
+  /** Only clean and factor: hide no line. */
+  lossless?: boolean;
+  /** The text is the user's own words and passes unchanged. */
+  userInput?: boolean;
+  /** The host's hard limit on the digest, footer included. */
+  maxChars?: number;
+  /** Users' filters, which come before the built-in formats. */
+  filters?: readonly Format[];
+  /** Settings by format name. */
+  formats?: Readonly<Record<string, FormatSettings>>;
+  /** Fill in `Digest.explanation`. */
+  explain?: boolean;
+}
+
+export type Reason =
+  | "digested"
+  /** Only terminal controls were removed, or repeated text factored out. */
+  | "cleaned"
+  | "small"
+  | "little-saving"
+  | "user-input"
+  | "source"
+  | "file-read"
+  | "stack-trace"
+  | "help"
+  | "binary";
+
+/** Line numbers of the original, from 1, both ends included. */
+export type LineRange = readonly [first: number, last: number];
+
+export interface Failure {
+  /** The test's name, or the message where there is none. */
+  name: string;
+  message: string;
+  /** Such as `src/app.ts:12:5`. */
+  place?: string;
+  /** Equal for failures with one cause. It holds no time or duration. */
+  cause: string;
+  lines: LineRange;
+}
+
+export interface LineExplanation {
+  line: number;
+  text: string;
+  shown: boolean;
+  why: string;
+}
+
+export interface Digest {
+  /** The digest without its footer, or nothing if the original is to pass unchanged. */
+  body?: string;
+  reason: Reason;
+  /** The main format's name, or `generic`. */
+  format: string;
+  /** Whether the body lacks text of the original, which must then be stored and named in a footer. */
+  hidesText: boolean;
+  lineCount: number;
+  /** Estimates, without terminal controls. `tokensAfter` is the body's. */
+  tokensBefore: number;
+  tokensAfter: number;
+  /** Signal lines (failures, their messages, summaries) that are shown or named, of those found. */
+  fidelity: { kept: number; found: number };
+  /** The lines that are not shown in full. */
+  gaps: LineRange[];
+  failures: Failure[];
+  /** The tool's own summary lines. */
+  summary: string[];
+  explanation?: LineExplanation[];
+}

@@ -1,0 +1,113 @@
+// Drives the real agent clients, offline, in a `sandbox()` and against the model or gateway at `url`.
+// .ci/install-clients.sh installs them. Each driver resolves to { status, stdout, stderr }.
+import { describe } from "bun:test";
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { spawnOffline } from "./offline.ts";
+
+const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
+const MODULES = join(process.env.TC_TEST_CLIENTS ?? join(CACHE, "tokcut-test", "clients"), "node_modules");
+const PLATFORM = `${process.platform}-${process.arch}`;
+const KEY = "dummy-key";
+
+/** `describe` for tests that need the clients. Give each test `CLIENT_TIMEOUT`. */
+export const describeWithClients = describe.if(process.env.TC_TEST_ALL === "1");
+export const CLIENT_TIMEOUT = 180_000;
+
+function start(box, [program, ...args], { url, env, stdin }) {
+  const path = join(MODULES, program);
+  if (!existsSync(path)) throw new Error(`${path} is missing: run .ci/install-clients.sh`);
+  const environment = { ...box.env, SHELL: "/bin/bash", ...env };
+  return spawnOffline([path, ...args], { url, cwd: box.cwd, env: environment, stdin });
+}
+
+async function outcome(child, stdout = child.stdout.text()) {
+  const [status, out, stderr] = await Promise.all([child.exited, stdout, child.stderr.text()]);
+  return { status, stdout: out, stderr };
+}
+
+const switchedOn = (...names) => Object.fromEntries(names.map((name) => [name, "1"]));
+
+/** Adds top-level keys to a JSON file in the sandbox. */
+export function mergeJson(box, path, keys) {
+  const old = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+  box.write(path, JSON.stringify({ ...old, ...keys }, null, 2));
+}
+
+/** Claude Code. Each of `prompts`, such as `/compact`, is sent once the one before it is answered. */
+export function claude(box, { url, prompts = ["go"], args = [], env = {} }) {
+  const flags = ["-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"];
+  const quiet = ["DISABLE_AUTOUPDATER", "DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING"];
+  const child = start(box, [`@anthropic-ai/claude-code-${PLATFORM}/claude`, ...flags, ...args], {
+    url,
+    stdin: "pipe",
+    env: {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: KEY,
+      ...switchedOn("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", ...quiet),
+      ...env,
+    },
+  });
+
+  async function converse() {
+    let printed = "";
+    let sent = 0;
+    const sendNext = () => {
+      const content = prompts[sent++];
+      if (content === undefined) return child.stdin.end();
+      child.stdin.write(`${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
+      child.stdin.flush();
+    };
+    sendNext();
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      printed += text;
+      const answered = printed.split('"type":"result"').length - 1;
+      if (answered >= sent && sent <= prompts.length) sendNext();
+    }
+    return printed;
+  }
+  return outcome(child, converse());
+}
+
+/**
+ * Codex. An unknown `model` gets direct tools; `model: null` is the default one, in code mode.
+ * With `provider: false` the model provider is left to the sandbox's config.toml.
+ */
+export function codex(box, { url, model = "scripted", provider = true, prompt = "go", args = [], env = {} }) {
+  const scripted = `{name="scripted",base_url="${url}/v1",wire_api="responses",env_key="OPENAI_API_KEY"}`;
+  const settings = [
+    ...(provider ? ['model_provider="scripted"', `model_providers.scripted=${scripted}`] : []),
+    ...(model ? [`model="${model}"`] : []),
+    "check_for_update_on_startup=false",
+    "analytics.enabled=false",
+  ];
+  // The flag stands in for the user's trusting of the hooks, which has no headless form.
+  const flags = ["--skip-git-repo-check", "--dangerously-bypass-hook-trust", "-s", "workspace-write"];
+  const argv = [".bin/codex", "exec", ...flags, ...settings.flatMap((setting) => ["-c", setting]), ...args, prompt];
+  return outcome(start(box, argv, { url, env: { OPENAI_API_KEY: KEY, ...env } }));
+}
+
+/** Gemini CLI. */
+export function gemini(box, { url, prompt = "go", args = ["--yolo"], env = {} }) {
+  mergeJson(box, join(box.home, ".gemini", "settings.json"), {
+    security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    general: { enableAutoUpdate: false },
+  });
+  const argv = [".bin/gemini", "-m", "gemini-2.5-pro", ...args, "-p", prompt];
+  return outcome(start(box, argv, { url, env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, ...env } }));
+}
+
+/** opencode. */
+export function opencode(box, { url, prompt = "go", args = [], env = {} }) {
+  const options = { baseURL: `${url}/v1`, apiKey: KEY };
+  mergeJson(box, join(box.home, ".config", "opencode", "opencode.json"), {
+    model: "scripted/m",
+    provider: { scripted: { npm: "@ai-sdk/openai-compatible", options, models: { m: { tool_call: true } } } },
+  });
+  const off = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((it) => `OPENCODE_DISABLE_${it}`);
+  const argv = [`opencode-${PLATFORM}/bin/opencode`, "run", ...args, prompt];
+  return outcome(start(box, argv, { url, env: { ...switchedOn(...off), npm_config_offline: "true", ...env } }));
+}

@@ -2,6 +2,7 @@
  * The library API, which every front end calls. Each folder exports its own part; the bundler leaves
  * out the parts that a command does not use, so importing from here costs no start-up time.
  */
+export * from "./compress/index.ts";
 export * from "./compress/types.ts";
 
 export * from "./digest/types.ts";
@@ -9,3 +10,5 @@ export * from "./digest/types.ts";
 export * from "./errors.ts";
 
 export { estimateTokens } from "./kernel/index.ts";
+
+export * from "./store/index.ts";

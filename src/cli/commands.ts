@@ -5,6 +5,8 @@ export type CommandModule = { default: CommandClass[] };
 
 export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   // Digests and originals
+  pipe: () => import("./commands/pipe.ts"),
+  show: () => import("./commands/show.ts"),
   // Reading code
   // Agents
   // Servers

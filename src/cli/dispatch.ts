@@ -2,7 +2,7 @@ import { Builtins, Cli, type CommandClass } from "clipanion";
 import { version } from "../../package.json";
 import { messageOf } from "../index.ts";
 import { COMMANDS } from "./commands.ts";
-import { STDERR, STDOUT, streamFor, write } from "./io.ts";
+import { ReaderGone, STDERR, STDOUT, streamFor, write } from "./io.ts";
 
 const USAGE_ERROR = 2;
 
@@ -23,6 +23,7 @@ export async function dispatch(args: string[]): Promise<number> {
     command.catch = async (error) => reject(error);
     return await Promise.race([failed, cli.run(command, context)]);
   } catch (error) {
+    if (error instanceof ReaderGone) return 0;
     write(STDERR, `tc: ${messageOf(error)}\n`);
     return USAGE_ERROR;
   }

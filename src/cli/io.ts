@@ -32,6 +32,14 @@ export function write(fd: number, data: string | Uint8Array): boolean {
   }
 }
 
+/** Ends a command early and quietly, as when `head` has seen enough. */
+export class ReaderGone extends Error {}
+
+/** Writes to standard output, and throws `ReaderGone` if nobody reads it any more. */
+export function emit(data: string | Uint8Array): void {
+  if (!write(STDOUT, data)) throw new ReaderGone();
+}
+
 /** Reads to the end in chunks, each of which the caller may keep. */
 export function* readChunks(fd: number): Generator<Uint8Array> {
   for (let size = CHUNK_BYTES >> 4; ; size = CHUNK_BYTES) {

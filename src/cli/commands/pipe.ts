@@ -1,0 +1,57 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { Command, Option } from "clipanion";
+import { compressStream, shellWord, UserError } from "../../index.ts";
+import { readChunks, STDIN } from "../io.ts";
+import { DigestCommand, wholeNumber } from "../options.ts";
+import { outputFor } from "../output.ts";
+
+function open(file: string): number {
+  if (file === "-") return STDIN;
+  let fd: number;
+  try {
+    fd = openSync(file, "r");
+  } catch (error) {
+    const cause = /^\w+: ([^,]+)/.exec((error as Error).message)?.[1];
+    throw new UserError(`Cannot read ${file}: ${cause}.`);
+  }
+  if (fstatSync(fd).isDirectory()) throw new UserError(`Cannot read ${file}: it is a folder.`);
+  return fd;
+}
+
+function* chunksOf(fds: number[]): Generator<Uint8Array> {
+  for (const fd of fds) {
+    yield* readChunks(fd);
+    if (fd !== STDIN) closeSync(fd);
+  }
+}
+
+class PipeCommand extends DigestCommand {
+  static override paths = [["pipe"]];
+  static override usage = Command.Usage({
+    category: "Digests and originals",
+    description: "Digest standard input or files",
+    details:
+      "Prints every failure and the tool's own summary, marks what it hides, and stores the original for `tc show`. Small output and source code pass unchanged. Several files are read as one, as by `cat`.",
+    examples: [
+      ["Digest a test run", "pytest 2>&1 | $0 pipe --cmd pytest"],
+      ["Look for one thing in a log", '$0 pipe server.log --query "payment timeout"'],
+      ["See the decision, and store nothing", "$0 pipe build.log --json --dry-run"],
+    ],
+  });
+
+  command = Option.String("--cmd", { description: "The command that printed the output, as a hint" });
+  exitCode = Option.String("--exit-code", { description: "That command's exit status" });
+  files = Option.Rest({ name: "file" });
+
+  async execute(): Promise<void> {
+    const named = this.files.filter((file) => file !== "-");
+    const command = this.command || (named.length ? `cat ${named.map(shellWord).join(" ")}` : undefined);
+    const exitCode = wholeNumber("--exit-code", this.exitCode, -Infinity);
+    const options = { ...this.compressOptions(), command, exitCode, via: "pipe" };
+    const chunks = chunksOf(this.files.length ? this.files.map(open) : [STDIN]);
+    const output = outputFor(this);
+    output.end(await compressStream(chunks, output.write, options));
+  }
+}
+
+export default [PipeCommand];

@@ -1,0 +1,109 @@
+import { Digester } from "../digest/index.ts";
+import type { Digest, DigestOptions } from "../digest/types.ts";
+import { record, Spool } from "../store/index.ts";
+import { type Decision, decide, unchanged } from "./decide.ts";
+import { ledgerEntry } from "./ledger-entry.ts";
+import type { Plan } from "./plan.ts";
+import type { CompressReason, CompressReport } from "./types.ts";
+
+const BYTES_PER_TOKEN = 4;
+
+type Late = Pick<DigestOptions, "exitCode">;
+
+/**
+ * Takes one output through the digester and the store. Promise 5 is kept here: whatever goes wrong in either,
+ * and at whatever point, `emit` gets the original. Only errors of `emit` itself reach the caller.
+ */
+export class Compressor {
+  private readonly digester?: Digester;
+  private readonly original: Spool;
+  /** Set once the original is on its way to the reader, after which chunks go straight through. */
+  private isStreaming = false;
+  private setback?: CompressReason;
+  private bytes = 0;
+  private busyMs = 0;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly emit: (bytes: Uint8Array) => void,
+  ) {
+    this.original = new Spool({ keepSecrets: plan.store.keepSecrets, dryRun: plan.options.dryRun });
+    try {
+      this.digester = new Digester(plan.digest);
+    } catch {
+      this.setback = "internal-error";
+    }
+  }
+
+  /** Takes a chunk that the caller will not change. Wait for each call before the next. */
+  async write(chunk: Uint8Array): Promise<void> {
+    const start = performance.now();
+    this.bytes += chunk.length;
+    if (this.isStreaming) this.emit(chunk);
+    else await this.original.write(chunk).catch(() => this.fail("not-stored"));
+    const passes = this.withDigester((digester) => {
+      digester.write(chunk);
+      return digester.passesThrough;
+    });
+    if (passes || this.setback || this.plan.passes) this.release();
+    this.busyMs += performance.now() - start;
+  }
+
+  /** Emits the digest, or what is left of the original. `late` adds what was not known at the start. */
+  async finish(late: Late = {}): Promise<CompressReport> {
+    const start = performance.now();
+    const digest = this.withDigester((digester) => digester.finish(late)) ?? this.roughDigest();
+    const decision = await this.decide(digest);
+    if (decision.content) this.emit(decision.content);
+    else this.release();
+    this.keepBooks(decision, digest, late, this.busyMs + performance.now() - start);
+    return decision.report;
+  }
+
+  /** Emits the original so far, and from then on each chunk as it comes. */
+  release(): void {
+    if (this.isStreaming) return;
+    this.isStreaming = true;
+    for (const part of this.original.replay()) this.emit(part);
+    this.close();
+  }
+
+  /** Frees the files. Call it in any case. */
+  close(): void {
+    this.original.close();
+  }
+
+  private fail(reason: CompressReason): void {
+    this.setback ??= reason;
+  }
+
+  private withDigester<Result>(use: (digester: Digester) => Result): Result | undefined {
+    try {
+      return this.digester && this.setback !== "internal-error" ? use(this.digester) : undefined;
+    } catch {
+      this.setback = "internal-error";
+      return undefined;
+    }
+  }
+
+  /** Stands in when the digester failed. */
+  private roughDigest(): Digest {
+    const tokens = Math.ceil(this.bytes / BYTES_PER_TOKEN);
+    const nothing = { hidesText: false, lineCount: 0, gaps: [], failures: [], summary: [] };
+    const counts = { tokensBefore: tokens, tokensAfter: tokens, fidelity: { kept: 0, found: 0 } };
+    return { reason: "little-saving", format: "generic", ...nothing, ...counts };
+  }
+
+  private async decide(digest: Digest): Promise<Decision> {
+    const reason = this.plan.passes ?? this.setback;
+    if (reason || this.isStreaming) return unchanged(reason ?? digest.reason, digest);
+    return decide(digest, this.original, this.plan.options).catch(() => unchanged("internal-error", digest));
+  }
+
+  private keepBooks(decision: Decision, { lineCount }: Digest, late: Late, busyMs: number): void {
+    const { options, store } = this.plan;
+    if (options.dryRun || !store.enabled) return;
+    const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
+    record(ledgerEntry(decision, measures, { ...options, ...late }));
+  }
+}

@@ -1,0 +1,42 @@
+import type { JournalEntry } from "../store/index.ts";
+import type { Decision } from "./decide.ts";
+import type { CompressOptions } from "./types.ts";
+
+export interface Measures {
+  bytes: number;
+  lines: number;
+  durationMs: number;
+}
+
+/** The ledger's record of a decision. */
+export function ledgerEntry(
+  { report, storedAs }: Decision,
+  measures: Measures,
+  options: CompressOptions,
+): JournalEntry {
+  const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps } = report;
+  const { via = "library", cwd, session, command, exitCode, model } = options;
+  const hostTokens = options.hostTokens?.({ bytes: measures.bytes, tokens: tokensBefore }) ?? tokensBefore;
+  const tokensHost = Math.round(hostTokens);
+  return {
+    kind: "output",
+    via,
+    cwd,
+    session,
+    id: storedAs,
+    command,
+    exitCode,
+    format,
+    reason,
+    model,
+    counter,
+    tokensBefore,
+    tokensHost,
+    // The host cuts what passes unchanged just as it would have without tc.
+    tokensAfter: report.compressed ? tokensAfter : tokensHost,
+    signalKept: fidelity.kept,
+    signalFound: fidelity.found,
+    gaps,
+    ...measures,
+  };
+}

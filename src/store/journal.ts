@@ -1,0 +1,76 @@
+// The ledger's source of truth: one line of JSON per decision, in one file per day. It holds no output.
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import type { LineRange } from "../digest/types.ts";
+import { inWritableFolder, OWNER_ONLY_FILE, projectOf, withParents } from "./paths.ts";
+import { LONGEST_SECRET } from "./secret-rules.ts";
+import { maskSecrets } from "./secrets.ts";
+
+export const JOURNAL = "journal";
+export const DAY_MS = 86_400_000;
+const LONGEST_COMMAND = 500;
+const MOST_GAPS = 32;
+
+export interface JournalRecord {
+  /** Milliseconds since 1970. */
+  time: number;
+  /** `output` is a decision on one output; `fetch` is a reader getting stored text back. */
+  kind: "output" | "fetch";
+  via: string;
+  project: string;
+  /** A hash of the session. */
+  session?: string;
+  /** The stored original. */
+  id?: string;
+  command?: string;
+  exitCode?: number;
+  format?: string;
+  reason?: string;
+  model?: string;
+  /** `estimate`, or the tokenizer that counted. */
+  counter?: string;
+  bytes?: number;
+  lines?: number;
+  /** The three counts of a fetch are 0, 0 and what it cost, so that sums give the net saving. */
+  tokensBefore: number;
+  /** What the host would have shown without tc. */
+  tokensHost: number;
+  tokensAfter: number;
+  signalKept?: number;
+  signalFound?: number;
+  /** The first gaps of a digest, or the range that a fetch asked for. */
+  gaps?: readonly LineRange[];
+  durationMs?: number;
+}
+
+/** A record as its writer knows it: with the folder, and the session and command in the clear. */
+export type JournalEntry = Omit<JournalRecord, "time" | "project"> & { cwd?: string };
+
+export function hashSession(session: string): string {
+  return Bun.hash.xxHash3(session).toString(16);
+}
+
+/** Days since 1970, which is cheaper to work out than a date. */
+export function journalName(time: number): string {
+  return `${Math.floor(time / DAY_MS)}.jsonl`;
+}
+
+/** Appends one record. It never throws, since bookkeeping must not fail a command. */
+export function record({ cwd, ...entry }: JournalEntry): void {
+  try {
+    const { command, session, gaps } = entry;
+    const line: JournalRecord = {
+      time: Date.now(),
+      project: projectOf(cwd),
+      ...entry,
+      session: session && hashSession(session),
+      // Masked before it is cut, since half a token no longer looks like one.
+      command: command && maskSecrets(command.slice(0, LONGEST_SECRET)).slice(0, LONGEST_COMMAND),
+      gaps: gaps?.length ? gaps.slice(0, MOST_GAPS) : undefined,
+    };
+    const append = (path: string): void => appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: OWNER_ONLY_FILE });
+    inWritableFolder((folder) => withParents(join(folder, JOURNAL, journalName(line.time)), append));
+  } catch {
+    // `storeHealth` reports that records are not being kept.
+  }
+}

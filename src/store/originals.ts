@@ -1,0 +1,79 @@
+// Stored outputs by id: outputs/7f/7f3a91c2.zst.
+import { closeSync, existsSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../errors.ts";
+import { DamagedFile, LABEL_BYTES, type Label, readFrame, readLabel } from "./frames.ts";
+import { storeFolders } from "./paths.ts";
+
+export const OUTPUTS = "outputs";
+const SHORTEST_ID = 8;
+
+export function pathOf(folder: string, id: string): string {
+  return join(folder, OUTPUTS, id.slice(0, 2), `${id}.zst`);
+}
+
+/** The files that are stored under this id. */
+export function copiesOf(id: string, folders = storeFolders()): string[] {
+  return folders.map((folder) => pathOf(folder, id)).filter((path) => existsSync(path));
+}
+
+/** The file's label, or nothing if the file is damaged or has just been pruned. */
+function labelOf(path: string): Label | undefined {
+  let fd: number | undefined;
+  try {
+    fd = openSync(path, "r");
+    return readLabel(fd);
+  } catch {
+    return undefined;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** The shortest start of the hash that names no other output. */
+export function idFor(hash: string): string {
+  const folders = storeFolders();
+  for (let length = SHORTEST_ID; length < hash.length; length += 2) {
+    const id = hash.slice(0, length);
+    if (copiesOf(id, folders).every((path) => (labelOf(path)?.hash ?? hash) === hash)) return id;
+  }
+  return hash;
+}
+
+export interface Original {
+  maskedSecrets: number;
+  /** The stored bytes, in parts of about a megabyte. */
+  parts(): Generator<Buffer>;
+}
+
+function damaged(id: string): UserError {
+  return new UserError(`The stored output ${id} is damaged. Run its command again to replace it.`);
+}
+
+function* partsOf(path: string, id: string): Generator<Buffer> {
+  const fd = openSync(path, "r");
+  try {
+    for (let left = readLabel(fd).frameCount, position = LABEL_BYTES; left > 0; left--) {
+      const { bytes, next } = readFrame(fd, position);
+      yield bytes;
+      position = next;
+    }
+  } catch (error) {
+    throw error instanceof DamagedFile ? damaged(id) : error;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Throws a `UserError` if the id is malformed, unknown or expired, or its file is damaged. */
+export function openOriginal(id: string): Original {
+  if (!/^[\da-f]{8,16}$/.test(id)) {
+    throw new UserError(`"${id}" is not an id. An id is the 8 or more hex digits in a digest's last line.`);
+  }
+  const copies = copiesOf(id);
+  for (const path of copies) {
+    const label = labelOf(path);
+    if (label?.hash.startsWith(id)) return { maskedSecrets: label.maskedSecrets, parts: () => partsOf(path, id) };
+  }
+  throw copies.length ? damaged(id) : new UserError(`No output is stored as ${id}: the id is unknown or has expired.`);
+}

@@ -1,0 +1,79 @@
+import { existsSync, lstatSync, mkdirSync } from "node:fs";
+import { dirname, isAbsolute, join, resolve } from "node:path";
+
+export const OWNER_ONLY_FILE = 0o600;
+export const OWNER_ONLY_FOLDER = 0o700;
+
+export interface StatePaths {
+  config: string;
+  data: string;
+  cache: string;
+}
+
+/** Where the store goes when the data folder cannot be written, as in an agent's sandbox. */
+export function spareFolder(): string {
+  return resolve(process.env.TMPDIR || process.env.TEMP || "/tmp", `tc-${process.getuid?.() ?? "user"}`);
+}
+
+function xdgFolder(variable: string, underHome: string): string {
+  const chosen = process.env[variable];
+  if (chosen && isAbsolute(chosen)) return join(chosen, "tc");
+  const home = process.env.HOME || process.env.USERPROFILE;
+  return join(home || require("node:os").homedir(), underHome, "tc");
+}
+
+/** The XDG folders of tc, or all three under `TC_HOME`. They may not exist yet. */
+export function statePaths(): StatePaths {
+  const root = process.env.TC_HOME;
+  if (root) return { config: resolve(root), data: resolve(root, "data"), cache: resolve(root, "cache") };
+  return {
+    config: xdgFolder("XDG_CONFIG_HOME", ".config"),
+    data: xdgFolder("XDG_DATA_HOME", ".local/share"),
+    cache: xdgFolder("XDG_CACHE_HOME", ".cache"),
+  };
+}
+
+/** Anyone can create a name in the temporary folder, so the spare one counts only if it is this user's alone. */
+function isPrivate(folder: string): boolean {
+  if (!existsSync(folder)) return false;
+  const stats = lstatSync(folder);
+  return stats.isDirectory() && (!process.getuid || (stats.uid === process.getuid() && !(stats.mode & 0o077)));
+}
+
+/** The folders that may hold stored outputs and journals. */
+export function storeFolders(): string[] {
+  const spare = spareFolder();
+  return isPrivate(spare) ? [statePaths().data, spare] : [statePaths().data];
+}
+
+/** Calls `create`, which makes the file at `path`, and makes the file's folders first if they are missing. */
+export function withParents<Result>(path: string, create: (path: string) => Result): Result {
+  try {
+    return create(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
+    return create(path);
+  }
+}
+
+/** Calls `write` with the data folder, and if that fails with the spare one. */
+export function inWritableFolder<Result>(write: (folder: string) => Result): Result {
+  try {
+    return write(statePaths().data);
+  } catch (error) {
+    const spare = spareFolder();
+    mkdirSync(spare, { recursive: true, mode: OWNER_ONLY_FOLDER });
+    if (!isPrivate(spare)) throw error;
+    return write(spare);
+  }
+}
+
+/** The repository that holds `cwd`, or else `cwd` itself. */
+export function projectOf(cwd = process.cwd()): string {
+  const start = resolve(cwd);
+  for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+  }
+  return start;
+}

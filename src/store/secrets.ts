@@ -1,0 +1,91 @@
+// Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look.
+import { LiteralSet } from "../kernel/index.ts";
+import { LONGEST_SECRET, MASK, SECRET_RULES, type SecretRule, type Span } from "./secret-rules.ts";
+
+/** How ASCII is laid out: in bytes, or in the low or high half of UTF-16 units. */
+export type Layout = "bytes" | "utf16le" | "utf16be";
+
+export interface Masked {
+  /** The same array if nothing was masked. */
+  bytes: Uint8Array;
+  count: number;
+}
+
+let candidates: { literals: LiteralSet; rules: SecretRule[] } | undefined;
+
+function compileCandidates(): { literals: LiteralSet; rules: SecretRule[] } {
+  const pairs = SECRET_RULES.flatMap((rule) => rule.literals.map((literal) => ({ literal, rule })));
+  pairs.sort((a, b) => (a.literal < b.literal ? -1 : 1));
+  return { literals: new LiteralSet(pairs.map((pair) => pair.literal)), rules: pairs.map((pair) => pair.rule) };
+}
+
+/** One character per byte, so that offsets in the string are offsets in the bytes. */
+function latin1(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+}
+
+/** Each secret as its spans, in order and without overlap. Only a private key has more than one. */
+function findSecrets(bytes: Uint8Array): Span[][] {
+  candidates ??= compileCandidates();
+  const hits = candidates.literals.find(bytes);
+  const text = hits.length ? latin1(bytes) : "";
+  const secrets: Span[][] = [];
+  for (let hit = 0, end = 0; hit < hits.length; hit += 2) {
+    if (hits[hit] < end) continue;
+    const spans = candidates.rules[hits[hit + 1]].find(text, hits[hit]);
+    if (!spans?.length) continue;
+    secrets.push(spans);
+    end = spans[spans.length - 1][1];
+  }
+  return secrets;
+}
+
+export function layoutOf(start: Uint8Array): Layout {
+  const mark = (start[0] << 8) | start[1];
+  return mark === 0xfffe ? "utf16le" : mark === 0xfeff ? "utf16be" : "bytes";
+}
+
+const widthOf = (layout: Layout): number => (layout === "bytes" ? 1 : 2);
+
+/** One byte per unit. What is not ASCII becomes 0x80. */
+function narrow(bytes: Uint8Array, layout: Layout): Uint8Array {
+  if (layout === "bytes") return bytes;
+  const low = layout === "utf16le" ? 0 : 1;
+  const units = new Uint8Array(bytes.length >> 1);
+  for (let unit = 0; unit < units.length; unit++)
+    units[unit] = bytes[2 * unit + 1 - low] ? 0x80 : bytes[2 * unit + low];
+  return units;
+}
+
+export function maskBytes(bytes: Uint8Array, layout: Layout): Masked {
+  const secrets = findSecrets(narrow(bytes, layout));
+  if (!secrets.length) return { bytes, count: 0 };
+  const width = widthOf(layout);
+  const mask = Buffer.from(MASK, width === 1 ? "latin1" : "utf16le");
+  if (layout === "utf16be") mask.swap16();
+  const parts: Uint8Array[] = [];
+  let kept = 0;
+  for (const [start, end] of secrets.flat()) {
+    parts.push(bytes.subarray(kept, start * width), mask);
+    kept = end * width;
+  }
+  parts.push(bytes.subarray(kept));
+  return { bytes: Buffer.concat(parts), count: secrets.length };
+}
+
+/** A place near the end of `bytes` that no secret spans, whatever follows. */
+export function safeEnd(bytes: Uint8Array, layout: Layout): number {
+  const tailStart = bytes.length - 2 * LONGEST_SECRET;
+  const tail = latin1(narrow(bytes.subarray(tailStart), layout));
+  const keyStart = tail.lastIndexOf("-----BEGIN");
+  const isInKey = keyStart >= 0 && !tail.includes("-----END", keyStart);
+  // In a line longer than any secret, a comma or an angle bracket is the next best place.
+  const end = isInKey ? keyStart : tail.lastIndexOf("\n") + 1 || tail.search(/[,>]/) + 1;
+  return tailStart + end * widthOf(layout);
+}
+
+/** The text with each secret value replaced by `[masked]`. */
+export function maskSecrets(text: string): string {
+  const { bytes, count } = maskBytes(Buffer.from(text), "bytes");
+  return count ? bytes.toString() : text;
+}

@@ -1,0 +1,130 @@
+// The way back to a stored output: whole, by range, by search or by field. Nothing here is ever digested.
+import type { LineRange } from "../digest/types.ts";
+import { messageOf, UserError } from "../errors.ts";
+import { estimateTokens } from "../kernel/index.ts";
+import { record } from "./journal.ts";
+import { cleanText, passLines, wholeLines } from "./lines.ts";
+import { type Original, openOriginal } from "./originals.ts";
+
+export interface ShowOptions {
+  /** `A-B`, `A-` or `A`, or the two numbers. */
+  range?: string | LineRange;
+  /** A regular expression. Matches are numbered. */
+  grep?: string;
+  ignoreCase?: boolean;
+  /** Lines to show around each match. */
+  context?: number;
+  /** A path into JSON, such as `items.0.name`. */
+  field?: string;
+  numbered?: boolean;
+  /** Keep terminal controls: with no search or field, these are the original bytes. */
+  raw?: boolean;
+  /** For the ledger's record of the fetch. */
+  session?: string;
+  via?: string;
+  cwd?: string;
+}
+
+/** Consecutive lines, and the number of the first. */
+interface Run {
+  first: number;
+  lines: Buffer;
+}
+
+/** Reads `A-B`, `A-` (to the end) or `A`. */
+export function parseRange(range: string | LineRange): LineRange {
+  const text = typeof range === "string" ? range.trim() : range.join("-").replace("Infinity", "");
+  const [, first, dash, last] = /^(\d+)(?:([-:,])(\d*))?$/.exec(text) ?? [];
+  const lines = [Number(first), dash ? Number(last || Infinity) : Number(first)] as const;
+  if (lines[0] >= 1 && lines[1] >= lines[0]) return lines;
+  throw new UserError(`"${text}" is not a range of lines. Write it as 10-20, counting from 1.`);
+}
+
+function* runsIn(original: Original, [first, last]: LineRange): Generator<Run> {
+  let next = 1;
+  for (const batch of wholeLines(original.parts())) {
+    const before = passLines(batch, first - next);
+    next += before.count;
+    const rest = batch.subarray(before.end);
+    const wanted = passLines(rest, last - next + 1);
+    if (wanted.count) yield { first: next, lines: rest.subarray(0, wanted.end) };
+    next += wanted.count;
+    if (next > last) return;
+  }
+  if (next <= first) throw new UserError(`Line ${first} is past the end: the output has ${next - 1} lines.`);
+}
+
+function compile(grep: string, ignoreCase?: boolean): RegExp {
+  try {
+    return new RegExp(grep, ignoreCase ? "i" : "");
+  } catch (error) {
+    throw new UserError(`${messageOf(error)} in ${grep}. Put a backslash before a character that means itself.`);
+  }
+}
+
+/** Numbered matches with their context. As in grep, `--` separates groups where there is context. */
+function* matchesIn(runs: Iterable<Run>, { grep = "", ignoreCase, context = 0, raw }: ShowOptions): Generator<string> {
+  const pattern = compile(grep, ignoreCase);
+  const recent: string[] = [];
+  let [lastShown, lastMatch, start] = [0, -Infinity, 0];
+  for (const { first, lines } of runs) {
+    start ||= first;
+    let shown = "";
+    const texts = (raw ? lines.toString() : cleanText(lines)).replace(/\n$/, "").split("\n");
+    for (const [index, text] of texts.entries()) {
+      const number = first + index;
+      recent[number % (context + 1)] = text;
+      if (pattern.test(text)) lastMatch = number;
+      if (number > lastMatch + context) continue;
+      const from = Math.max(lastShown + 1, number - context, start);
+      if (context && lastShown && from > lastShown + 1) shown += "--\n";
+      for (let line = from; line <= number; line++) shown += `${line}\t${recent[line % (context + 1)]}\n`;
+      lastShown = number;
+    }
+    if (shown) yield shown;
+  }
+}
+
+async function* select(original: Original, options: ShowOptions): AsyncGenerator<string | Uint8Array> {
+  const runs = runsIn(original, parseRange(options.range || "1-"));
+  if (options.field) {
+    if (options.grep) throw new UserError("Ask for a field or a search, not both.");
+    const { fieldOf } = await import("./field.ts");
+    yield `${fieldOf(Array.from(runs, (run) => run.lines.toString()).join(""), options.field)}\n`;
+  } else if (options.grep || options.numbered) yield* matchesIn(runs, options);
+  else if (options.raw && !options.range) yield* original.parts();
+  else for (const { lines } of runs) yield options.raw ? lines : cleanText(lines);
+}
+
+/**
+ * Writes what was asked for, in bounded memory, and records the fetch. Returns tc's own remarks on it, such as
+ * that secrets are masked, or an empty string.
+ */
+export async function showStream(
+  id: string,
+  write: (bytes: Uint8Array) => void,
+  options: ShowOptions = {},
+): Promise<string> {
+  const known = id.trim().toLowerCase();
+  const original = openOriginal(known);
+  let [tokensAfter, showsMask] = [0, false];
+  for await (const piece of select(original, options)) {
+    const bytes =
+      typeof piece === "string" ? Buffer.from(piece) : Buffer.from(piece.buffer, piece.byteOffset, piece.length);
+    write(bytes);
+    tokensAfter += estimateTokens(bytes);
+    showsMask ||= original.maskedSecrets > 0 && (options.raw === true || bytes.includes("[masked]"));
+  }
+  const { session, via = "library", cwd, range } = options;
+  const gaps = range ? [parseRange(range)].filter(([, last]) => last < Infinity) : [];
+  record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
+  if (options.grep && !tokensAfter) return "[no line matches]\n";
+  return showsMask ? "[secret values are masked in this stored copy]\n" : "";
+}
+
+/** A stored output, or the part of it that was asked for. Throws a `UserError` for an unknown or expired id. */
+export async function show(id: string, options: ShowOptions = {}): Promise<string> {
+  const pieces: Uint8Array[] = [];
+  const remarks = await showStream(id, (bytes) => pieces.push(bytes), options);
+  return Buffer.concat(pieces).toString() + (options.raw ? "" : remarks);
+}

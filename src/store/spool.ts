@@ -1,0 +1,133 @@
+import { Draft } from "./draft.ts";
+import { idFor } from "./originals.ts";
+import { type Layout, layoutOf, maskBytes, safeEnd } from "./secrets.ts";
+
+const PART_BYTES = 1 << 20;
+/** Parts that the thread pool may be compressing before the writer has to wait. */
+const PARTS_IN_FLIGHT = 4;
+const FASTEST = { level: 1 };
+
+export interface SpoolOptions {
+  keepSecrets?: boolean;
+  /** Work out the id, but publish nothing. */
+  dryRun?: boolean;
+}
+
+/** A part that is not on disk yet. Its frames are the stored copy and, if that differs, the original. */
+interface Unwritten {
+  original: Uint8Array;
+  frames: Promise<Uint8Array[]>;
+}
+
+/**
+ * Holds a stream, in bounded memory, until it is known what becomes of it: `commit` stores it with its
+ * secrets masked, and `replay` gives back the very bytes. If a method throws, `replay` still has them all.
+ */
+export class Spool {
+  size = 0;
+  private pending: Uint8Array[] = [];
+  private pendingSize = 0;
+  private readonly unwritten: Unwritten[] = [];
+  private readonly written: (() => Uint8Array)[] = [];
+  private readonly idleBuffers: Uint8Array[] = [];
+  private draft?: Draft;
+  /** The originals of masked parts, for `replay`. */
+  private unmasked?: Draft;
+  private layout?: Layout;
+  private partHashes = "";
+  private maskedSecrets = 0;
+
+  constructor(private readonly options: SpoolOptions = {}) {}
+
+  /** The size on disk. */
+  get storedSize(): number {
+    return this.draft?.size ?? 0;
+  }
+
+  /** Takes a chunk that the caller will not change. */
+  async write(chunk: Uint8Array): Promise<void> {
+    this.size += chunk.length;
+    this.pending.push(chunk);
+    this.pendingSize += chunk.length;
+    while (this.pendingSize > PART_BYTES) {
+      this.compressNextPart();
+      if (this.unwritten.length > PARTS_IN_FLIGHT) await this.writeOldestPart();
+    }
+  }
+
+  /** Stores the stream and returns its id. */
+  async commit(): Promise<string> {
+    const rest = this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending);
+    const lastPart = this.storedCopy(rest);
+    const hash = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
+    const id = idFor(hash);
+    if (this.options.dryRun) return id;
+    while (this.unwritten.length) await this.writeOldestPart();
+    const draft = this.openDraft();
+    draft.append(Bun.zstdCompressSync(lastPart, FASTEST));
+    draft.publish(id, { hash, frameCount: this.written.length + 1, maskedSecrets: this.maskedSecrets });
+    return id;
+  }
+
+  /** Everything that was written, byte for byte. */
+  *replay(): Generator<Uint8Array> {
+    for (const read of this.written) yield read();
+    for (const { original } of this.unwritten) yield original;
+    yield* this.pending;
+  }
+
+  /** Frees the files. Only what was committed stays. */
+  close(): void {
+    this.draft?.close();
+    this.unmasked?.close();
+    this.draft = this.unmasked = undefined;
+  }
+
+  private openDraft(): Draft {
+    this.draft ??= this.options.dryRun ? Draft.nameless() : Draft.create();
+    return this.draft;
+  }
+
+  /** The id comes from the masked bytes, so that it tells nothing about a secret. */
+  private storedCopy(part: Uint8Array): Uint8Array {
+    this.layout ??= layoutOf(part);
+    const { bytes, count } = this.options.keepSecrets ? { bytes: part, count: 0 } : maskBytes(part, this.layout);
+    this.maskedSecrets += count;
+    this.partHashes += `${Bun.hash.xxHash3(bytes)} `;
+    return bytes;
+  }
+
+  /** Where a part ends depends on the content alone, so the id does not depend on how the stream was chunked. */
+  private compressNextPart(): void {
+    const buffer = this.idleBuffers.pop() ?? new Uint8Array(PART_BYTES);
+    for (let index = 0, filled = 0; filled < PART_BYTES; filled += this.pending[index++].length) {
+      buffer.set(this.pending[index].subarray(0, PART_BYTES - filled), filled);
+    }
+    const original = buffer.subarray(0, safeEnd(buffer, this.layout ?? layoutOf(buffer)));
+    const stored = this.storedCopy(original);
+    const versions = stored === original ? [stored] : [stored, original];
+    const frames = Promise.all(versions.map((bytes) => Bun.zstdCompress(bytes, FASTEST)));
+    this.unwritten.push({ original, frames });
+    this.dropPending(original.length);
+  }
+
+  private dropPending(length: number): void {
+    let [index, left] = [0, length];
+    while (left >= this.pending[index].length) left -= this.pending[index++].length;
+    this.pending = [this.pending[index].subarray(left), ...this.pending.slice(index + 1)];
+    this.pendingSize -= length;
+  }
+
+  private async writeOldestPart(): Promise<void> {
+    const { original, frames } = this.unwritten[0];
+    const [stored, withSecrets] = await frames;
+    let read = this.openDraft().append(stored);
+    if (withSecrets) {
+      this.unmasked ??= Draft.nameless();
+      read = this.unmasked.append(withSecrets);
+    }
+    this.written.push(read);
+    this.unwritten.shift();
+    this.idleBuffers.push(new Uint8Array(original.buffer));
+  }
+}

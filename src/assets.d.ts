@@ -2,3 +2,8 @@ declare module "*.wasm" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }
+
+declare module "*.zst" {
+  const path: string;
+  export default path;
+}

@@ -2,6 +2,8 @@
  * The library API, which every front end calls. Each folder exports its own part; the bundler leaves
  * out the parts that a command does not use, so importing from here costs no start-up time.
  */
+export * from "./code/index.ts";
+
 export * from "./compress/index.ts";
 export * from "./compress/types.ts";
 

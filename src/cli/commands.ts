@@ -8,6 +8,10 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   pipe: () => import("./commands/pipe.ts"),
   show: () => import("./commands/show.ts"),
   // Reading code
+  outline: () => import("./commands/outline.ts"),
+  read: () => import("./commands/read.ts"),
+  symbol: () => import("./commands/symbol.ts"),
+  map: () => import("./commands/map.ts"),
   // Agents
   // Servers
   // The ledger and conversations

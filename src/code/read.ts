@@ -1,0 +1,84 @@
+import type { LineRange } from "../digest/types.ts";
+import { UserError } from "../errors.ts";
+import { estimateTokens } from "../kernel/index.ts";
+import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET, retrievalOf } from "./request.ts";
+import { loadText } from "./source.ts";
+import { countLines, linesOf, prefixOf, rangeText } from "./text.ts";
+import { codeLines, type Row, rowsOf, signatureLines } from "./views.ts";
+
+export const READ_LEVELS = ["full", "no-comments", "signatures"] as const;
+export type ReadLevel = (typeof READ_LEVELS)[number];
+
+export interface ReadOptions extends FileOptions {
+  level?: ReadLevel;
+  /** Where to start in the first line, from 1, to go on in a line that is longer than the budget. */
+  column?: number;
+}
+
+export interface ReadResult {
+  content: string;
+  path: string;
+  level: ReadLevel;
+  lineCount: number;
+  /** The lines that `content` covers. */
+  range: LineRange;
+  /** Lines in that range that the level leaves out. */
+  gaps: LineRange[];
+  /** Where to go on, if the budget ended the answer early. */
+  next?: { line: number; column?: number };
+}
+
+const NOTE_TOKENS = 40;
+
+/** A file's lines, exact and numbered, up to the budget. */
+export async function read(path: string, options: ReadOptions = {}): Promise<ReadResult> {
+  const { level = "full", column = 1 } = options;
+  if (!READ_LEVELS.includes(level)) throw new UserError(`the level must be one of ${READ_LEVELS.join(", ")}`);
+  if (!Number.isInteger(column) || column < 1) throw new UserError("the column must be a whole number from 1");
+  const budget = budgetOf(options, READING_BUDGET) - NOTE_TOKENS;
+  const text = loadText(path, options.cwd);
+  const lineCount = countLines(text);
+  const [first, last] = linesAskedFor(options, path, lineCount);
+
+  let wanted: Uint8Array | undefined;
+  if (level !== "full") {
+    wanted = await (level === "signatures" ? signatureLines : codeLines)(text, languageAskedFor(options, path, text));
+  }
+  const { rows, next } = takeRows(rowsOf(linesOf(text), [first, last], wanted), budget, column);
+  const body = rows.map((row) => `${row.text}\n`).join("");
+
+  const range: LineRange = [first, rows.at(-1)?.lines[1] ?? 0];
+  const gaps = rows.filter((row) => row.isGap).map((row) => row.lines);
+  const notes: string[] = [];
+  if (!lineCount) notes.push(`${path} is empty`);
+  if (body.includes("\ufffd")) notes.push("\ufffd may stand for bytes that are not UTF-8");
+  if (gaps.length) notes.push(`level ${level}, not the whole file; exact lines: ${retrievalOf(options, path, "A-B")}`);
+  if (next) {
+    const flags = `${next.column ? ` --column ${next.column}` : ""}${level === "full" ? "" : ` --level ${level}`}`;
+    const cut = next.column ? `line ${next.line} is cut` : `lines ${rangeText(range)} of ${lineCount}`;
+    notes.push(`${cut}; the rest: ${retrievalOf(options, path, rangeText([next.line, last]))}${flags}`);
+  }
+  return { content: body + notes.map((note) => `[${note}]\n`).join(""), path, level, lineCount, range, gaps, next };
+}
+
+/** Whole rows up to the budget. Only a first row that is too long by itself is cut. */
+export function takeRows(all: Iterable<Row>, budget: number, column = 1): { rows: Row[]; next?: ReadResult["next"] } {
+  const rows: Row[] = [];
+  const mostCharacters = Math.max(budget, 100) * 4;
+  let tokens = 0;
+  let characters = 0;
+  for (const row of all) {
+    const [line] = row.lines;
+    const label = `${line}\t`;
+    const text = rows.length || row.isGap ? row.text : label + row.text.slice(label.length + column - 1);
+    const head = prefixOf(text, mostCharacters);
+    tokens += estimateTokens(`${head}\n`);
+    characters += text.length + 1;
+    if (rows.length && (tokens > budget || characters > mostCharacters)) return { rows, next: { line } };
+    const shown = tokens > budget ? prefixOf(head, Math.max(400, Math.floor((head.length * budget) / tokens))) : head;
+    const isCut = !rows.length && shown.length < text.length;
+    rows.push({ ...row, text: isCut ? shown : text });
+    if (isCut) return { rows, next: { line, column: column + shown.length - label.length } };
+  }
+  return { rows };
+}

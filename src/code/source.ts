@@ -1,0 +1,40 @@
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { utf16Transcoder } from "../digest/encoding.ts";
+import { messageOf, UserError } from "../errors.ts";
+
+const MOST_BYTES = 256 << 20;
+const SNIFFED_BYTES = 8000;
+
+const CAUSES: Record<string, string> = { ENOENT: "no such file or folder", EACCES: "permission denied" };
+
+/** Runs a file operation, and turns its failure into a message that names the path. */
+export function onPath<T>(path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw new UserError(`${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
+  }
+}
+
+/** The text without its byte order mark, or nothing for binary data. */
+export function decodeText(bytes: Uint8Array): string | undefined {
+  const utf8 = utf16Transcoder(bytes)?.(bytes) ?? bytes;
+  return utf8.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : new TextDecoder().decode(utf8);
+}
+
+/** A text file's content. Anything else is a `UserError`. */
+export function loadText(path: string, cwd = "."): string {
+  const absolute = resolve(cwd, path);
+  const stats = onPath(path, () => statSync(absolute));
+  if (stats.isDirectory()) throw new UserError(`${path} is a folder: tc map lists what it holds`);
+  if (!stats.isFile()) throw new UserError(`${path} is not a regular file`);
+  if (stats.size > MOST_BYTES) {
+    throw new UserError(
+      `${path} has ${Math.ceil(stats.size / 2 ** 20)} MB, over the limit of 256 MB: tc pipe digests any size`,
+    );
+  }
+  const text = decodeText(onPath(path, () => readFileSync(absolute)));
+  if (text === undefined) throw new UserError(`${path} is a binary file of ${stats.size} bytes`);
+  return text;
+}

@@ -1,0 +1,48 @@
+import { readCache, writeCache } from "./cache.ts";
+import type { Language } from "./languages/index.ts";
+import { lineFinder } from "./text.ts";
+import type { Definition, Found, Structure } from "./types.ts";
+
+/** Parses the text. Carriage returns are dropped first, which keeps line numbers. */
+export async function parseStructure(raw: string, language: Language): Promise<Structure> {
+  const text = raw.replaceAll("\r\n", "\n");
+  const { found, facts = [] } = (await language.load()).find(text);
+  return { definitions: place(found, text), facts };
+}
+
+/** As `parseStructure`, cached by content where a grammar would have to load. Data files are never copied. */
+export async function structureOf(text: string, language: Language): Promise<Structure> {
+  if (!language.hasGrammar) return parseStructure(text, language);
+  const key = `${language.name}\n${text}`;
+  const cached = readCache<Structure>("outlines", key);
+  if (cached) return cached;
+  const structure = await parseStructure(text, language);
+  writeCache("outlines", key, structure);
+  return structure;
+}
+
+/** Turns offsets into line numbers and nesting. */
+function place(found: Found[], text: string): Definition[] {
+  const lineAt = lineFinder(text);
+  const open: Found[] = [];
+  return found
+    .sort((a, b) => a.from - b.from || b.to - a.to)
+    .map((item) => {
+      const { name, kind, signature, owner, from, signatureTo, to } = item;
+      // Names that share one declaration, as in `var a, b int`, are neighbours.
+      const encloses = (outer: Found): boolean => from < outer.to && (outer.from < from || outer.to > to);
+      while (open.length && !encloses(open[open.length - 1])) open.pop();
+      const depth = open.push(item) - 1;
+      const [start, signatureEnd, end] = [from, signatureTo - 1, to - 1].map((at) => lineAt(Math.max(from, at)));
+      return { name, kind, signature, start, signatureEnd, end, depth, owner };
+    });
+}
+
+/** Each definition's name after those of its parents and owner, such as `Server.Close`. */
+export function qualifiedNames(definitions: readonly Definition[]): string[] {
+  const parents: string[] = [];
+  return definitions.map(({ name, owner, depth }) => {
+    parents[depth] = [parents[depth - 1], owner, name].filter(Boolean).join(".");
+    return parents[depth];
+  });
+}

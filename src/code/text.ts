@@ -1,0 +1,65 @@
+// Lines and offsets in a text, and the wording that all answers share.
+import type { LineRange } from "../digest/types.ts";
+
+export interface Line {
+  text: string;
+  from: number;
+  to: number;
+}
+
+/** The lines, without their "\n". */
+export function* linesOf(text: string): Generator<Line> {
+  for (let from = 0; from < text.length; ) {
+    const next = text.indexOf("\n", from);
+    const to = next < 0 ? text.length : next;
+    yield { text: text.slice(from, to), from, to };
+    from = to + 1;
+  }
+}
+
+export function countLines(text: string): number {
+  let count = text && !text.endsWith("\n") ? 1 : 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** Returns a function from an offset to its line number. */
+export function lineFinder(text: string): (offset: number) => number {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (starts[middle] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+}
+
+/** At most `length` code units, never half a character. */
+export function prefixOf(text: string, length: number): string {
+  return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+}
+
+/** The text on one line, cut with `…` past `limit` characters. */
+export function oneLine(text: string, limit: number): string {
+  const head = prefixOf(text, limit * 8);
+  const joined = head
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join("\n")
+    .replace(/([([])\n|,?\n([)\]])/g, "$1$2")
+    .replaceAll("\n", " ");
+  return joined.length > limit || head.length < text.length ? `${prefixOf(joined, limit)}…` : joined;
+}
+
+export function rangeText([first, last]: LineRange): string {
+  return first === last ? `${first}` : `${first}-${last}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,120 @@
+// Measures outlines and maps on the standard libraries of the installed Python and Go.
+// usage: bun tests/bench/code.ts [python] [go] [size] [speed] [map]
+// SKIMREAD=/path/to/skimread adds that tool to the speed comparison. VERBOSE=1 lists disagreements.
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { languageOf } from "../../src/code/languages/index.ts";
+import { loadText } from "../../src/code/source.ts";
+import { parseStructure } from "../../src/code/structure.ts";
+import { walkFiles } from "../../src/index.ts";
+import { TC } from "../support/tc.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "tc-bench-"));
+const state = join(scratch, "state");
+
+function run(argv, input) {
+  const env = { ...process.env, TC_HOME: state };
+  const { stdout, stderr, success } = Bun.spawnSync(argv, { env, stdin: input ? Buffer.from(input) : "ignore" });
+  if (!success) throw new Error(`${argv.join(" ")} failed: ${stderr}`);
+  return stdout.toString();
+}
+
+const pythonLibrary = () => run(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]).trim();
+const goLibrary = () => join(run(["go", "env", "GOROOT"]).trim(), "src");
+const sources = (root, extension, leftOut) =>
+  walkFiles(root).filter((path) => path.endsWith(extension) && !leftOut.test(path));
+const percent = (part, whole, digits) => `${((100 * part) / whole).toFixed(digits)}%`;
+
+/** A definition agrees if its name, first line and last line all do. What only tc finds counts against it. */
+async function agreement(label, oracle, paths, isCompared) {
+  const totals = { files: 0, expected: 0, missed: 0, extra: 0 };
+  for (const line of run(oracle, paths.join("\n")).trim().split("\n")) {
+    const { path, definitions } = JSON.parse(line);
+    const structure = await parseStructure(loadText(path), languageOf(path));
+    const ours = new Set(structure.definitions.filter(isCompared).map((d) => `${d.name} ${d.start}-${d.end}`));
+    const expected = new Set(definitions);
+    const [missed, extra] = [[...expected.difference(ours)], [...ours.difference(expected)]];
+    if (process.env.VERBOSE && missed.length + extra.length) {
+      console.log(path, `missed ${missed.length}:`, missed.slice(0, 2), `extra ${extra.length}:`, extra.slice(0, 2));
+    }
+    totals.files++;
+    totals.expected += expected.size;
+    totals.missed += missed.length;
+    totals.extra += extra.length;
+  }
+  const { files, expected, missed, extra } = totals;
+  const share = percent(expected - missed, expected + extra, 3);
+  console.log(
+    `${label}: ${share} of ${expected} definitions in ${files} files agree (${missed} missed, ${extra} extra)`,
+  );
+}
+
+/** The least time of each case in milliseconds. The cases take turns, so that they share the machine's noise. */
+function race(rounds, cases) {
+  const least = {};
+  for (let round = 0; round < rounds; round++) {
+    for (const [name, { argv, before }] of Object.entries(cases)) {
+      before?.();
+      const start = performance.now();
+      run(argv);
+      least[name] = Math.min(least[name] ?? Number.POSITIVE_INFINITY, Math.round(performance.now() - start));
+    }
+  }
+  return Object.entries(least)
+    .map(([name, time]) => `${name} ${time} ms`)
+    .join(", ");
+}
+const dropCache = () => rmSync(state, { recursive: true, force: true });
+
+const PARTS = {
+  python() {
+    const root = pythonLibrary();
+    const paths = sources(root, ".py", /site-packages/).map((path) => join(root, path));
+    const oracle = ["python3", join(import.meta.dir, "oracles", "definitions.py")];
+    return agreement("Python", oracle, paths, ({ kind }) => kind === "class" || kind === "function");
+  },
+  go() {
+    const root = goLibrary();
+    const paths = sources(root, ".go", /(^|\/)testdata\//).map((path) => join(root, path));
+    return agreement("Go", ["go", "run", join(import.meta.dir, "oracles", "definitions.go")], paths, () => true);
+  },
+  size() {
+    const file = join(goLibrary(), "net/http/server.go");
+    const whole = countTokens(readFileSync(file, "utf8"));
+    for (const flags of [[], ["--brief"]]) {
+      const tokens = countTokens(run([TC, "outline", file, ...flags]));
+      console.log(`${["outline", ...flags].join(" ")}: ${tokens} of ${whole} tokens, ${percent(tokens, whole, 1)}`);
+    }
+  },
+  speed() {
+    for (const file of [join(pythonLibrary(), "mailbox.py"), join(goLibrary(), "net/http/fs_test.go")]) {
+      const argv = [TC, "outline", file];
+      const peer = process.env.SKIMREAD ? { skimread: { argv: [process.env.SKIMREAD, "outline", file] } } : {};
+      const times = race(20, { uncached: { argv, before: dropCache }, cached: { argv }, ...peer });
+      console.log(`${file}, ${loadText(file).split("\n").length - 1} lines: ${times}`);
+    }
+  },
+  map() {
+    const [root, project] = [goLibrary(), join(scratch, "project")];
+    const paths = sources(root, ".go", /(^|\/)testdata\//).slice(-5000);
+    for (const path of paths) cpSync(join(root, path), join(project, path));
+    const argv = [TC, "map", project];
+    console.log(`map of ${paths.length} files: ${race(1, { cold: { argv, before: dropCache } })}`);
+    console.log(
+      race(7, {
+        warm: { argv },
+        "with a query": { argv: [...argv, "--query", "tls handshake timeout"] },
+        "after an edit": { argv, before: () => appendFileSync(join(project, paths[0]), "\n") },
+        symbol: { argv: [TC, "symbol", "Server.Shutdown", project] },
+      }),
+    );
+  },
+};
+
+try {
+  for (const part of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[part]();
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

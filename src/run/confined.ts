@@ -1,0 +1,129 @@
+// Runs a program that the user did not type, such as a plugin, within limits. It is no sandbox: the
+// program can still read and write what the user can.
+import { UserError } from "../errors.ts";
+
+export interface Confinement {
+  timeoutMs: number;
+  /** Writable memory of each process. Linux enforces it; macOS does not. */
+  memoryMb?: number;
+  /** Processor time of each process. */
+  cpuSeconds?: number;
+  /** The size of each file written. */
+  fileMb?: number;
+  /** The program is killed once it has printed more. */
+  maxOutputBytes?: number;
+  cwd?: string;
+  /** Names of variables to pass on, beside the harmless ones. */
+  passEnv?: readonly string[];
+  /** Variables to set. */
+  env?: Readonly<Record<string, string>>;
+  input?: string | Uint8Array;
+  /** Join standard error to standard output, in the order written. */
+  mergeStderr?: boolean;
+  /** Takes standard output as it comes, which is then not collected. */
+  onOutput?: (chunk: Uint8Array) => void;
+  signal?: AbortSignal;
+}
+
+export interface ConfinedResult {
+  /** As a shell gives it: 128 plus the number of the signal that ended the program. */
+  exitCode: number;
+  signal?: string;
+  /** Why tc killed the program, if it did. */
+  killed?: "timeout" | "output" | "aborted";
+  stdout: Buffer;
+  stderr: Buffer;
+}
+
+const HARMLESS_VARIABLES = /^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|TERM|LANG|LANGUAGE|LC_\w+)$/;
+const DEFAULT_MAX_OUTPUT_BYTES = 256 << 20;
+/** How long to wait for the end of a pipe that a process outside the group may hold open. */
+const DRAIN_MS = 200;
+
+function environment({ passEnv = [], env }: Confinement): Record<string, string | undefined> {
+  const passed = Object.entries(process.env).filter(
+    ([name]) => HARMLESS_VARIABLES.test(name) || passEnv.includes(name),
+  );
+  return { ...Object.fromEntries(passed), ...env };
+}
+
+/** Sets the limits and becomes the program. A limit that is already lower stays. */
+function launcher({ memoryMb, cpuSeconds, fileMb, mergeStderr }: Confinement): string {
+  // The limit on data, unlike that on address space, lets runtimes reserve the gigabytes that they never touch.
+  const limits = { c: 0, d: memoryMb && memoryMb * 1024, t: cpuSeconds, f: fileMb && fileMb * 2048 };
+  const steps = Object.entries(limits).flatMap(([name, value]) =>
+    value === undefined ? [] : `ulimit -${name} ${Math.ceil(value)} 2>/dev/null`,
+  );
+  return [...steps, `exec "$@"${mergeStderr ? " 2>&1" : ""}`].join("; ");
+}
+
+/**
+ * Runs `argv` in a process group of its own, with a filtered environment and the given limits. The
+ * whole group is killed when the program ends, breaks a limit, or tc exits.
+ */
+export async function runConfined(argv: readonly string[], limits: Confinement): Promise<ConfinedResult> {
+  if (argv.length === 0) throw new UserError("there is no program to run.");
+  limits.signal?.throwIfAborted();
+  const child = Bun.spawn(["/bin/sh", "-c", launcher(limits), "tc", ...argv], {
+    cwd: limits.cwd,
+    env: environment(limits),
+    stdin: limits.input?.length ? Buffer.from(limits.input) : "ignore",
+    stdout: "pipe",
+    stderr: "pipe",
+    detached: true,
+  });
+  const killGroup = () => {
+    try {
+      process.kill(-child.pid, "SIGKILL");
+    } catch {
+      // The group is already empty.
+    }
+  };
+  let killed: ConfinedResult["killed"];
+  const stop = (why: typeof killed) => {
+    killed ??= why;
+    killGroup();
+  };
+  const abort = () => stop("aborted");
+  const timer = setTimeout(() => stop("timeout"), limits.timeoutMs);
+  limits.signal?.addEventListener("abort", abort);
+  process.on("exit", killGroup);
+
+  let room = limits.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES;
+  const readers = [child.stdout.getReader(), child.stderr.getReader()];
+  const collect = async (reader: (typeof readers)[number], take?: Confinement["onOutput"]) => {
+    const chunks: Uint8Array[] = [];
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      const chunk = next.value.subarray(0, room);
+      room -= chunk.length;
+      if (take) take(chunk);
+      else chunks.push(chunk);
+      if (chunk.length < next.value.length) {
+        stop("output");
+        break;
+      }
+    }
+    return Buffer.concat(chunks);
+  };
+  let drain: Timer | undefined;
+  const exited = child.exited.finally(() => {
+    clearTimeout(timer);
+    killGroup();
+    drain = setTimeout(() => Promise.allSettled(readers.map((reader) => reader.cancel())), DRAIN_MS);
+  });
+  try {
+    const [exitCode, stdout, stderr] = await Promise.all([
+      exited,
+      collect(readers[0], limits.onOutput),
+      collect(readers[1]),
+    ]);
+    return { exitCode, signal: child.signalCode?.toString(), killed, stdout, stderr };
+  } catch (error) {
+    killGroup();
+    throw error;
+  } finally {
+    clearTimeout(drain);
+    limits.signal?.removeEventListener("abort", abort);
+    process.off("exit", killGroup);
+  }
+}

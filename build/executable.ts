@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { quietClipanion } from "./clipanion.ts";
 import { ROOT } from "./paths.ts";
+import { packedRanks } from "./ranks.ts";
 
 /**
  * Compiles the command line to one executable. For this machine it is compiled ahead of time, which
@@ -16,7 +17,7 @@ export async function buildExecutable(outfile: string, cross?: Bun.CompileBuildO
     splitting: true,
     minify: true,
     bytecode: cross !== undefined,
-    plugins: [quietClipanion],
+    plugins: [quietClipanion, packedRanks],
     compile,
   });
 }

@@ -7,6 +7,8 @@ export * from "./code/index.ts";
 export * from "./compress/index.ts";
 export * from "./compress/types.ts";
 
+export * from "./config/index.ts";
+
 export * from "./digest/types.ts";
 
 export * from "./errors.ts";

@@ -7,6 +7,8 @@ import type { Plan } from "./plan.ts";
 import type { CompressReason, CompressReport } from "./types.ts";
 
 const BYTES_PER_TOKEN = 4;
+/** Plugins and exact counts need the output in one piece, and get none that is larger. */
+const MAX_WHOLE_BYTES = 32 << 20;
 
 type Late = Pick<DigestOptions, "exitCode">;
 
@@ -20,6 +22,7 @@ export class Compressor {
   /** Set once the original is on its way to the reader, after which chunks go straight through. */
   private isStreaming = false;
   private setback?: CompressReason;
+  private whole?: Uint8Array[];
   private bytes = 0;
   private busyMs = 0;
 
@@ -28,6 +31,7 @@ export class Compressor {
     private readonly emit: (bytes: Uint8Array) => void,
   ) {
     this.original = new Spool({ keepSecrets: plan.store.keepSecrets, dryRun: plan.options.dryRun });
+    if (plan.options.model || plan.settings.pluginFiles.length) this.whole = [];
     try {
       this.digester = new Digester(plan.digest);
     } catch {
@@ -39,6 +43,8 @@ export class Compressor {
   async write(chunk: Uint8Array): Promise<void> {
     const start = performance.now();
     this.bytes += chunk.length;
+    if (this.bytes > MAX_WHOLE_BYTES) this.whole = undefined;
+    this.whole?.push(chunk);
     if (this.isStreaming) this.emit(chunk);
     else await this.original.write(chunk).catch(() => this.fail("not-stored"));
     const passes = this.withDigester((digester) => {
@@ -53,9 +59,10 @@ export class Compressor {
   async finish(late: Late = {}): Promise<CompressReport> {
     const start = performance.now();
     const digest = this.withDigester((digester) => digester.finish(late)) ?? this.roughDigest();
-    const decision = await this.decide(digest);
+    const decision = await this.decide(digest, late);
     if (decision.content) this.emit(decision.content);
     else this.release();
+    decision.report = await this.counted(decision);
     this.keepBooks(decision, digest, late, this.busyMs + performance.now() - start);
     return decision.report;
   }
@@ -94,15 +101,37 @@ export class Compressor {
     return { reason: "little-saving", format: "generic", ...nothing, ...counts };
   }
 
-  private async decide(digest: Digest): Promise<Decision> {
+  private async decide(digest: Digest, late: Late): Promise<Decision> {
     const reason = this.plan.passes ?? this.setback;
     if (reason || this.isStreaming) return unchanged(reason ?? digest.reason, digest);
-    return decide(digest, this.original, this.plan.options).catch(() => unchanged("internal-error", digest));
+    return this.decideWithPlugins(digest, late).catch(() => unchanged("internal-error", digest));
+  }
+
+  private async decideWithPlugins(own: Digest, { exitCode }: Late): Promise<Decision> {
+    const { options, settings } = this.plan;
+    if (!this.whole || !settings.pluginFiles.length) return decide(own, this.original, options);
+    const { byPlugin } = await import("./by-plugin.ts");
+    const { digest, plugin } = await byPlugin(own, Buffer.concat(this.whole), this.plan, exitCode);
+    const { report, ...decision } = await decide(digest, this.original, options);
+    const reason = digest !== own && report.compressed ? "plugin" : report.reason;
+    return { ...decision, report: { ...report, reason, plugin } };
+  }
+
+  private async counted(decision: Decision): Promise<CompressReport> {
+    const { options, settings } = this.plan;
+    if (!options.model) return decision.report;
+    const { withExactCounts } = await import("./exact-counts.ts");
+    return withExactCounts(
+      decision,
+      this.whole && Buffer.concat(this.whole),
+      options.model,
+      settings.anthropic_counting,
+    );
   }
 
   private keepBooks(decision: Decision, { lineCount }: Digest, late: Late, busyMs: number): void {
-    const { options, store } = this.plan;
-    if (options.dryRun || !store.enabled) return;
+    const { options, store, settings } = this.plan;
+    if (options.dryRun || !store.enabled || !settings.ledger) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
     record(ledgerEntry(decision, measures, { ...options, ...late }));
   }

@@ -14,7 +14,7 @@ export function ledgerEntry(
   measures: Measures,
   options: CompressOptions,
 ): JournalEntry {
-  const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps } = report;
+  const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps, plugin } = report;
   const { via = "library", cwd, session, command, exitCode, model } = options;
   const hostTokens = options.hostTokens?.({ bytes: measures.bytes, tokens: tokensBefore }) ?? tokensBefore;
   const tokensHost = Math.round(hostTokens);
@@ -29,6 +29,7 @@ export function ledgerEntry(
     format,
     reason,
     model,
+    plugin,
     counter,
     tokensBefore,
     tokensHost,

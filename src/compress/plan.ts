@@ -1,20 +1,33 @@
 // Works out, before the first byte, how an output is to be treated.
+import { formatSettings, isExcluded, loadSettings, type Settings, storeSettings } from "../config/index.ts";
 import type { DigestOptions } from "../digest/types.ts";
-import { DEFAULT_STORE, type StoreSettings } from "../store/index.ts";
+import type { StoreSettings } from "../store/index.ts";
 import type { CompressOptions, CompressReason } from "./types.ts";
 
 export interface Plan {
+  /** What was given, over the settings. */
   options: CompressOptions;
+  settings: Settings;
   digest: DigestOptions;
   store: StoreSettings;
   /** Set if the original passes whatever it holds. */
   passes?: CompressReason;
 }
 
+function reasonToPass({ raw, command }: CompressOptions, settings: Settings): CompressReason | undefined {
+  if (raw) return "raw";
+  if (isExcluded(settings, command)) return "excluded";
+  return settings.store ? undefined : "not-stored";
+}
+
 export async function planFor(given: CompressOptions): Promise<Plan> {
-  const options: CompressOptions = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== ""));
-  const store = DEFAULT_STORE;
-  const passes = options.raw ? "raw" : store.enabled ? undefined : "not-stored";
+  const settings = loadSettings(given.cwd || undefined);
+  const { budget, stage, lossless, raw, model, filterFiles } = settings;
+  const entries = [{ budget, stage, lossless, raw, model }, given].flatMap(Object.entries);
+  const options: CompressOptions = Object.fromEntries(entries.filter(([, value]) => (value ?? "") !== ""));
+  const plan = { options, settings, store: storeSettings(settings), passes: reasonToPass(options, settings) };
   // What passes is only counted.
-  return { options, digest: passes ? { userInput: true } : options, store, passes };
+  if (plan.passes) return { ...plan, digest: { userInput: true } };
+  const filters = filterFiles.length ? (await import("../config/filters.ts")).loadFilters(filterFiles) : undefined;
+  return { ...plan, digest: { ...options, filters, formats: formatSettings(settings, given.budget) } };
 }

@@ -30,6 +30,12 @@ export type CompressReason =
   | "not-stored"
   | "internal-error";
 
+/** What became of the plugin that applied to an output. */
+export interface PluginUse {
+  name: string;
+  outcome: "used" | "declined" | "too-large" | "error" | "killed";
+}
+
 /** What `--json` prints beside `content`. */
 export interface CompressReport {
   /** Whether the content differs from the original. */
@@ -45,6 +51,7 @@ export interface CompressReport {
   gaps: LineRange[];
   /** The stored original, when something is hidden. */
   id?: string;
+  plugin?: PluginUse;
 }
 
 export interface CompressResult extends CompressReport {

@@ -27,6 +27,8 @@ export interface JournalRecord {
   format?: string;
   reason?: string;
   model?: string;
+  /** The plugin that applied. Its outcome is used, declined, too-large, error or killed. */
+  plugin?: { name: string; outcome: string };
   /** `estimate`, or the tokenizer that counted. */
   counter?: string;
   bytes?: number;

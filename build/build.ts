@@ -1,10 +1,8 @@
 // Builds build/out/tc for this machine.
 import { join } from "node:path";
 import { buildExecutable } from "./executable.ts";
-import { packGrammars } from "./grammars.ts";
 import { buildKernel } from "./kernel.ts";
 import { OUT } from "./paths.ts";
 
 await buildKernel();
-packGrammars();
 await buildExecutable(join(OUT, "tc"));

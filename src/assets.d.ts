@@ -3,7 +3,13 @@ declare module "*.wasm" {
   export default bytes;
 }
 
-declare module "*.zst" {
+// These two are imported as files, so that they are read only when needed.
+declare module "@vscode/tree-sitter-wasm/*" {
+  const path: string;
+  export default path;
+}
+
+declare module "web-tree-sitter/*" {
   const path: string;
   export default path;
 }

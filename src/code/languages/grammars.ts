@@ -1,18 +1,20 @@
 // What counts as a definition in each tree-sitter grammar. Tables, as compiling a query costs more than a parse.
+// The grammars are embedded uncompressed: only then are they compiled ahead of time, which parses 4 times faster.
+
+import bash from "@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm" with { type: "file" };
+import csharp from "@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm" with { type: "file" };
+import cpp from "@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm" with { type: "file" };
+import css from "@vscode/tree-sitter-wasm/wasm/tree-sitter-css.wasm" with { type: "file" };
+import go from "@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm" with { type: "file" };
+import java from "@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm" with { type: "file" };
+import javascript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm" with { type: "file" };
+import php from "@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm" with { type: "file" };
+import python from "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm" with { type: "file" };
+import ruby from "@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm" with { type: "file" };
+import rust from "@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm" with { type: "file" };
+import tsx from "@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm" with { type: "file" };
+import typescript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm" with { type: "file" };
 import type { Node } from "web-tree-sitter";
-import bash from "../../../build/out/grammars/bash.zst" with { type: "file" };
-import csharp from "../../../build/out/grammars/c-sharp.zst" with { type: "file" };
-import cpp from "../../../build/out/grammars/cpp.zst" with { type: "file" };
-import css from "../../../build/out/grammars/css.zst" with { type: "file" };
-import go from "../../../build/out/grammars/go.zst" with { type: "file" };
-import java from "../../../build/out/grammars/java.zst" with { type: "file" };
-import javascript from "../../../build/out/grammars/javascript.zst" with { type: "file" };
-import php from "../../../build/out/grammars/php.zst" with { type: "file" };
-import python from "../../../build/out/grammars/python.zst" with { type: "file" };
-import ruby from "../../../build/out/grammars/ruby.zst" with { type: "file" };
-import rust from "../../../build/out/grammars/rust.zst" with { type: "file" };
-import tsx from "../../../build/out/grammars/tsx.zst" with { type: "file" };
-import typescript from "../../../build/out/grammars/typescript.zst" with { type: "file" };
 
 type Part = (node: Node) => Node | null | undefined;
 

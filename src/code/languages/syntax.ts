@@ -1,7 +1,7 @@
 // The one extractor for all tree-sitter grammars.
 import { readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
-import runtime from "../../../build/out/grammars/runtime.zst" with { type: "file" };
+import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
 import { UserError } from "../../errors.ts";
 import { oneLine } from "../text.ts";
 import type { Findings, Found, Reader, Span } from "../types.ts";
@@ -15,13 +15,11 @@ const COMMENTS = ["comment", "line_comment", "block_comment"];
 const HAS_LOCALS = new Set(["function", "method", "test", "variable", "property"]);
 const IS_VALUE = new Set(["variable", "constant"]);
 
-const unpack = (path: string): Uint8Array<ArrayBuffer> => new Uint8Array(Bun.zstdDecompressSync(readFileSync(path)));
-
 let started: Promise<void> | undefined;
 const readers = new Map<string, Reader>();
 
 export async function syntaxReader(name: keyof typeof GRAMMARS): Promise<Reader> {
-  started ??= Parser.init({ wasmBinary: unpack(runtime).buffer });
+  started ??= Parser.init({ wasmBinary: new Uint8Array(readFileSync(runtime)).buffer });
   await started;
   const reader = readers.get(name) ?? new SyntaxReader(GRAMMARS[name]);
   readers.set(name, reader);
@@ -33,7 +31,7 @@ class SyntaxReader implements Reader {
   private readonly rules = new Map<string, NodeRule[]>();
 
   constructor(private readonly grammar: Grammar) {
-    this.parser.setLanguage(Language.loadSync(new WebAssembly.Module(unpack(grammar.wasm))));
+    this.parser.setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(grammar.wasm))));
     for (const [type, rule] of Object.entries(grammar.nodes)) {
       this.rules.set(type, typeof rule === "string" ? [{ kind: rule }] : [rule].flat());
     }

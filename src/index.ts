@@ -2,6 +2,8 @@
  * The library API, which every front end calls. Each folder exports its own part; the bundler leaves
  * out the parts that a command does not use, so importing from here costs no start-up time.
  */
+
+export * from "./bench/index.ts";
 export * from "./code/index.ts";
 
 export * from "./compress/index.ts";
@@ -15,4 +17,8 @@ export * from "./errors.ts";
 
 export { estimateTokens } from "./kernel/index.ts";
 
+export * from "./plugins/index.ts";
+
 export * from "./store/index.ts";
+
+export * from "./tokens/index.ts";

@@ -16,4 +16,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   // Servers
   // The ledger and conversations
   // Settings
+  config: () => import("./commands/config.ts"),
+  plugins: () => import("./commands/plugins.ts"),
+  trust: () => import("./commands/trust.ts"),
+  bench: () => import("./commands/bench.ts"),
 };

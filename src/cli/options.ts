@@ -10,7 +10,7 @@ export function wholeNumber(option: string, value: string | undefined, least = 1
   throw new UserError(`${option} takes a whole number${bound}, not "${value}".`);
 }
 
-function stageOf(value: string | undefined): Stage | undefined {
+export function stageOf(value: string | undefined): Stage | undefined {
   const stage = STAGES.find((name) => name === value?.toLowerCase());
   if (value && !stage) throw new UserError(`--stage takes one of ${STAGES.join(", ")}, not "${value}".`);
   return stage;

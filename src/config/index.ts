@@ -4,4 +4,8 @@
  * here stops a command's output: it is reported and left out.
  */
 export { isExcluded } from "./commands.ts";
+export { commentedDefault, configPath, initConfig, setSetting, unsetSetting } from "./edit.ts";
+export { type ResolvedSetting, resolvedSetting, resolvedSettings } from "./resolved.ts";
+export { describeProject, projectAround, rootToRevoke, warnIfUntrusted } from "./review.ts";
 export { formatSettings, loadSettings, type Settings, storeSettings } from "./settings.ts";
+export { type Project, revokeTrust, trustedRoots, trustProject } from "./trust.ts";

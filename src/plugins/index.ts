@@ -9,6 +9,7 @@ import { messageOf } from "../errors.ts";
 import { runConfined } from "../run/confined.ts";
 import type { Plugin } from "./spec.ts";
 
+export { addPlugin, removePlugin } from "./registry.ts";
 export { loadPlugins, type Plugin } from "./spec.ts";
 
 const MAX_ANSWER_BYTES = 32 << 20;

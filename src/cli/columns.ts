@@ -1,0 +1,12 @@
+/** Rows as lines of aligned columns. A column that holds numbers is aligned to the right. */
+export function columns(rows: readonly (readonly (string | number)[])[]): string {
+  const layout = (rows[0] ?? []).map((_, column) => ({
+    width: rows.reduce((most, row) => Math.max(most, Bun.stringWidth(`${row[column]}`)), 0),
+    isNumeric: rows.some((row) => typeof row[column] === "number"),
+  }));
+  const cell = (value: string | number, column: number) => {
+    const padding = " ".repeat(layout[column].width - Bun.stringWidth(`${value}`));
+    return layout[column].isNumeric ? padding + value : value + padding;
+  };
+  return rows.map((row) => `${row.map(cell).join("  ").trimEnd()}\n`).join("");
+}

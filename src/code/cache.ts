@@ -1,7 +1,9 @@
 // Remembers what was parsed. Any trouble here costs time only, so every error is a miss.
+import { deserialize, serialize } from "bun:jsc";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
+import { loadSettings } from "../config/index.ts";
 import { statePaths } from "../store/index.ts";
 
 /** Each shelf is a folder with limits of its own, so that a check stays cheap. */
@@ -12,6 +14,7 @@ const SHELVES = {
 type Shelf = keyof typeof SHELVES;
 
 const CHECKSUM_BYTES = 8;
+const MOST_AGE_MS = 30 * 24 * 3600_000;
 
 /** Seeds the checksum, so that another build of tc, which may parse differently, never matches. */
 function buildSeed(): bigint {
@@ -26,7 +29,7 @@ export function readCache<T>(shelf: Shelf, key: string): T | undefined {
   try {
     const bytes = readFileSync(fileOf(shelf, key));
     const body = bytes.subarray(CHECKSUM_BYTES);
-    return bytes.readBigUInt64LE() === Bun.hash.xxHash64(body, buildSeed()) ? JSON.parse(body.toString()) : undefined;
+    return bytes.readBigUInt64LE() === Bun.hash.xxHash64(body, buildSeed()) ? deserialize(body) : undefined;
   } catch {
     return undefined;
   }
@@ -34,7 +37,8 @@ export function readCache<T>(shelf: Shelf, key: string): T | undefined {
 
 export function writeCache(shelf: Shelf, key: string, value: unknown): void {
   try {
-    const bytes = Buffer.from(" ".repeat(CHECKSUM_BYTES) + JSON.stringify(value));
+    if (!loadSettings().store) return;
+    const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), serialize(value, { binaryType: "nodebuffer" })]);
     bytes.writeBigUInt64LE(Bun.hash.xxHash64(bytes.subarray(CHECKSUM_BYTES), buildSeed()));
     mkdirSync(folderOf(shelf), { recursive: true, mode: 0o700 });
     const file = fileOf(shelf, key);
@@ -52,6 +56,7 @@ function dropOldest(shelf: Shelf): void {
   let bytes = 0;
   for (const [index, { path, stats }] of newestFirst.entries()) {
     bytes += stats.size;
-    if (index >= SHELVES[shelf].files || bytes > SHELVES[shelf].bytes) rmSync(path, { force: true });
+    const isOverLimit = index >= SHELVES[shelf].files || bytes > SHELVES[shelf].bytes;
+    if (isOverLimit || Date.now() - stats.mtimeMs > MOST_AGE_MS) rmSync(path, { force: true });
   }
 }

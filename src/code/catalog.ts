@@ -1,9 +1,10 @@
 // What every file in a folder defines and mentions, kept up to date by parsing only what changed.
 import { readFileSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { maskSecrets } from "../store/index.ts";
 import { readCache, writeCache } from "./cache.ts";
 import { type Language, languageOf } from "./languages/index.ts";
-import { encodeMentions } from "./mentions.ts";
+import { mentionsIn } from "./mentions.ts";
 import type { CodeOptions } from "./request.ts";
 import { decodeText } from "./source.ts";
 import { parseStructure } from "./structure.ts";
@@ -16,15 +17,14 @@ export interface CatalogOptions extends CodeOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** Fields are strings, as only a few files' are ever decoded. */
 interface Entry {
   stamp: string;
   lineCount: number;
   /** The distinct names that it defines, each followed by a tab. */
   names: string;
-  mentions: string;
-  /** `Definition[]` as JSON. */
-  definitions: string;
+  mentions: Int32Array;
+  /** `Definition[]`, packed, as only a few files' are ever needed. */
+  definitions?: Uint8Array;
   /** Too large, unreadable or beyond the parser. */
   isSkipped?: boolean;
 }
@@ -40,12 +40,23 @@ export interface CatalogFile {
 
 const MOST_BYTES = 2 << 20;
 const FIRST_SAVE_MS = 5000;
-const BLANK = { lineCount: 0, names: "", mentions: "", definitions: "[]" };
+const BLANK = { lineCount: 0, names: "", mentions: new Int32Array() };
 
 const isIndexed = (language?: Language): language is Language =>
   language?.isCode === true || ["markdown", "sql", "make"].includes(language?.name ?? "");
 
-export const definitionsOf = ({ entry }: CatalogFile): Definition[] => JSON.parse(entry?.definitions ?? "[]");
+export function definitionsOf({ entry }: CatalogFile): Definition[] {
+  return entry?.definitions
+    ? JSON.parse(Bun.zstdDecompressSync(entry.definitions).toString())
+    : [];
+}
+
+/** The catalog is kept on disk, so a secret in a constant's value is masked. */
+function pack(definitions: Definition[]): Uint8Array {
+  const signatures = maskSecrets(definitions.map(({ signature }) => signature).join("\n")).split("\n");
+  const masked = definitions.map((definition, index) => ({ ...definition, signature: signatures[index] }));
+  return new Uint8Array(Bun.zstdCompressSync(JSON.stringify(masked)));
+}
 
 /** The folder's files. With `needle`, a changed file is parsed only if it holds that text. */
 export async function catalog(folder: string, options: CatalogOptions, needle?: RegExp): Promise<CatalogFile[]> {
@@ -103,8 +114,8 @@ async function scan(path: string, language: Language, needle?: RegExp): Promise<
     return {
       lineCount: countLines(text),
       names: [...new Set(definitions.map(({ name }) => `${name}\t`))].join(""),
-      mentions: language.isCode ? encodeMentions(text) : "",
-      definitions: JSON.stringify(definitions),
+      mentions: language.isCode ? mentionsIn(text) : BLANK.mentions,
+      definitions: pack(definitions),
     };
   } catch {
     return { ...BLANK, isSkipped: true };

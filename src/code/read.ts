@@ -3,6 +3,7 @@ import { UserError } from "../errors.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET, retrievalOf } from "./request.ts";
 import { loadText } from "./source.ts";
+import { structureOf } from "./structure.ts";
 import { countLines, linesOf, prefixOf, rangeText } from "./text.ts";
 import { codeLines, type Row, rowsOf, signatureLines } from "./views.ts";
 
@@ -42,7 +43,9 @@ export async function read(path: string, options: ReadOptions = {}): Promise<Rea
 
   let wanted: Uint8Array | undefined;
   if (level !== "full") {
-    wanted = await (level === "signatures" ? signatureLines : codeLines)(text, languageAskedFor(options, path, text));
+    const language = languageAskedFor(options, path, text);
+    if (level === "signatures") wanted = signatureLines((await structureOf(text, language)).definitions, lineCount);
+    else wanted = await codeLines(text, language);
   }
   const { rows, next } = takeRows(rowsOf(linesOf(text), [first, last], wanted), budget, column);
   const body = rows.map((row) => `${row.text}\n`).join("");

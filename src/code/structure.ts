@@ -1,3 +1,4 @@
+import { maskSecrets } from "../store/index.ts";
 import { readCache, writeCache } from "./cache.ts";
 import type { Language } from "./languages/index.ts";
 import { lineFinder } from "./text.ts";
@@ -10,14 +11,15 @@ export async function parseStructure(raw: string, language: Language): Promise<S
   return { definitions: place(found, text), facts };
 }
 
-/** As `parseStructure`, cached by content where a grammar would have to load. Data files are never copied. */
+/** As `parseStructure`, cached by content where a grammar would have to load. Data and secrets are never copied. */
 export async function structureOf(text: string, language: Language): Promise<Structure> {
   if (!language.hasGrammar) return parseStructure(text, language);
   const key = `${language.name}\n${text}`;
   const cached = readCache<Structure>("outlines", key);
   if (cached) return cached;
   const structure = await parseStructure(text, language);
-  writeCache("outlines", key, structure);
+  const signatures = structure.definitions.map(({ signature }) => signature).join("\n");
+  if (maskSecrets(signatures) === signatures) writeCache("outlines", key, structure);
   return structure;
 }
 

@@ -2,8 +2,8 @@
 import type { LineRange } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import type { Language } from "./languages/index.ts";
-import { structureOf } from "./structure.ts";
-import { countLines, type Line, linesOf, rangeText } from "./text.ts";
+import { type Line, linesOf, rangeText } from "./text.ts";
+import type { Definition } from "./types.ts";
 
 /** A numbered line, or the marker of a gap. */
 export interface Row {
@@ -13,11 +13,9 @@ export interface Row {
 }
 
 /** By line number, 1 for the lines of signatures. */
-export async function signatureLines(text: string, language: Language): Promise<Uint8Array> {
-  const wanted = new Uint8Array(countLines(text) + 1);
-  for (const { start, signatureEnd } of (await structureOf(text, language)).definitions) {
-    wanted.fill(1, start, signatureEnd + 1);
-  }
+export function signatureLines(definitions: readonly Definition[], lineCount: number): Uint8Array {
+  const wanted = new Uint8Array(lineCount + 1);
+  for (const { start, signatureEnd } of definitions) wanted.fill(1, start, signatureEnd + 1);
   return wanted;
 }
 

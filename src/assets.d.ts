@@ -13,3 +13,15 @@ declare module "web-tree-sitter/*" {
   const path: string;
   export default path;
 }
+
+/** Written by build/formats.ts. */
+declare module "*/out/formats.js" {
+  /** Builds each format on demand, by name. */
+  export const FORMATS: Readonly<Record<string, () => import("./formats/schema.ts").Format>>;
+  /** One per line. */
+  export const SIGNATURES: string;
+  /** The format of each signature. */
+  export const SIGNATURE_OWNERS: readonly string[];
+  /** Formats by one word, or two, of a command. */
+  export const COMMAND_OWNERS: Readonly<Record<string, readonly string[]>>;
+}

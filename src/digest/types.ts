@@ -29,6 +29,8 @@ export interface DigestOptions {
   userInput?: boolean;
   /** The host's hard limit on the digest, footer included. */
   maxChars?: number;
+  /** Up to this size every line is weighed; past it, only the unusual ones. The default is 2 MiB, 8 for JSON. */
+  wholeBytes?: number;
   /** Users' filters, which come before the built-in formats. */
   filters?: readonly Format[];
   /** Settings by format name. */

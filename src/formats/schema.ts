@@ -28,6 +28,12 @@ export interface RuleSpec {
   until?: string;
   /** A finding also covers the lines before it, back to but without one that matches this. */
   since?: string;
+  /** The rule applies only to the lines above one that matches this, back to another tool's summary. */
+  before?: string;
+  /** Lines of a finding that are part of its message however long it is. */
+  shows?: string;
+  /** Lines of a finding that are shown only in the `debug` stage. */
+  hides?: string;
   /** The characters that `clip` leaves. */
   width?: number;
 }

@@ -1,0 +1,86 @@
+// What a command line says about its output.
+import { type Command, parse } from "unbash";
+
+export type ReadKind =
+  /** Source code, or a range of lines that was asked for. */
+  | "exact"
+  /** A file that the reader may be about to edit. */
+  | "editable";
+
+const MENTIONS_READER = /\b(?:b?at|batcat|cat|sed|head|tail|nl|less|more|awk|show|read|type|get-content|gc)\b/i;
+const READERS = /^(?:cat|bat|batcat|sed|head|tail|nl|less|more|awk|type|get-content|gc)$/i;
+const LINE_FILTERS = /^(?:cat|sed|head|tail|nl|awk|cut|tr|expand|fold|[ef]?grep|rg|less|more|tee|select-object)$/i;
+const LAUNCHERS = /^(?:sudo|env|command|time|nice|exec)$/;
+const SHELLS = /^(?:ba|z|da)?sh$/;
+const OWN_NAMES = /^(?:tc|tokcut)$/;
+const SOURCE_FILE =
+  /(?:\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|groovy|gradle|rb|erb|php|[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cs|fs|swift|dart|lua|exs?|erl|hs|ml|clj|zig|nim|jl|r|pl|pm|(?:ba|z|fi)?sh|ps1|bat|s?css|less|vue|svelte|astro|mdx?|rst|adoc|tex|toml|ya?ml|ini|cfg|conf|tf|proto|graphql|sql|cmake|mk|nix|sol|patch|diff)|(?:^|[/\\])(?:makefile|dockerfile|justfile|gemfile|rakefile|cmakelists\.txt))$/i;
+const LOCK_FILE = /(?:\.lock|-lock\.(?:json|ya?ml)|\.min\.(?:js|css))$/i;
+const LOG_FILE = /\.(?:log|out|err|output|ndjson|jsonl)(?:[.-][\d-]+)?$|(?:^|\/)var\/log\//i;
+const LINE_RANGE = /^\d+(?:,(?:\+?\d+|\$))?p|\bNR\s*[<>=]/;
+
+const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+
+/** The command's words, each without its folder. Quotes and operators only separate them. */
+export function wordsOf(command: string): string[] {
+  return (command.slice(0, 2000).match(/[^\s;&|()'"`]+/g) ?? []).map(nameOf);
+}
+
+export function asksForHelp(command: string): boolean {
+  return /\s(?:--help|--version)(?:\s|$)|^(?:man|\S+ help)\s/.test(command) && !/&&|;|\n/.test(command);
+}
+
+/** What reading this file means. A log is for digesting, so it has no kind. */
+export function readKindOfFile(path: string): ReadKind | undefined {
+  if (LOG_FILE.test(path)) return undefined;
+  return SOURCE_FILE.test(path) && !LOCK_FILE.test(path) ? "exact" : "editable";
+}
+
+function strongest(kinds: (ReadKind | undefined)[]): ReadKind | undefined {
+  return kinds.includes("exact") ? "exact" : kinds.find(Boolean);
+}
+
+function argvOf(command: Command): string[] {
+  const argv = [
+    command.name?.value ?? "",
+    ...command.args.map((word) => (word.type === "Word" ? word.value : word.text)),
+  ];
+  const program = argv.findIndex((word) => !LAUNCHERS.test(word) && !/^\w+=/.test(word));
+  return program < 0 ? [""] : [nameOf(argv[program]), ...argv.slice(program + 1)];
+}
+
+function writesToFile(command: Command): boolean {
+  return command.redirects.some((redirect) => /^&?>[>|]?$/.test(redirect.operator) && !redirect.descriptor);
+}
+
+function readKindOfCommand(command: Command): ReadKind | undefined {
+  const [program, ...args] = argvOf(command);
+  if (SHELLS.test(program) && /^-\w*c$/.test(args[0] ?? "")) return readKindOf(args[1] ?? "");
+  if (OWN_NAMES.test(program)) return /^(?:show|read|outline|symbol|map)$/.test(args[0] ?? "") ? "exact" : undefined;
+  if (program === "git" && args.includes("show")) {
+    return strongest(args.filter((arg) => /^[^-%=]*:./.test(arg) && !arg.includes("%")).map(readKindOfFile));
+  }
+  if (!READERS.test(program) || (program === "sed" && args.some((arg) => /^(?:-i|--in-place)/.test(arg)))) return;
+  const operands = args.filter((arg) => !/^(?:[-+]|\d+$)/.test(arg)).slice(/^(?:sed|awk)$/.test(program) ? 1 : 0);
+  for (const redirect of command.redirects) if (redirect.operator === "<") operands.push(redirect.target?.value ?? "");
+  if (operands.length && args.some((arg) => LINE_RANGE.test(arg))) return "exact";
+  return strongest(operands.map(readKindOfFile));
+}
+
+function readKindOfNode(node: unknown): ReadKind | undefined {
+  if (typeof node !== "object" || node === null) return undefined;
+  const { type, commands } = node as { type?: string; commands?: Command[] };
+  if (type !== "Command" && type !== "Pipeline") return strongest(Object.values(node).map(readKindOfNode));
+  const [source, ...filters] = commands ?? [node as Command];
+  if (!source) return undefined;
+  const argvs = filters.map((filter) => (filter.type === "Command" && !writesToFile(filter) ? argvOf(filter) : [""]));
+  if (argvs.at(-1)?.[0] === "xargs" && argvs.at(-1)?.some((word) => READERS.test(word))) return "editable";
+  if (!argvs.every(([program]) => LINE_FILTERS.test(program))) return undefined;
+  if (source.type !== "Command") return readKindOfNode(source);
+  return writesToFile(source) ? undefined : readKindOfCommand(source);
+}
+
+/** Whether some part of the command prints a file's own lines to the reader. */
+export function readKindOf(command: string): ReadKind | undefined {
+  return MENTIONS_READER.test(command) ? readKindOfNode(parse(command).commands) : undefined;
+}

@@ -1,0 +1,91 @@
+// Raises rows for where they stand: at the ends, near a failure, or in answer to the query.
+import { indentOf } from "./lines.ts";
+import { Role, type Sheet, Worth } from "./sheet.ts";
+
+const LEAST_RELEVANCE = 0.3;
+const MOST_REVIVED_NOISE = 12;
+
+function isOpen({ roles }: Sheet, row: number): boolean {
+  return roles[row] === Role.Unknown || roles[row] === Role.Context;
+}
+
+function raiseEnds(sheet: Sheet): void {
+  const hasSummary = sheet.roles.includes(Role.Summary);
+  const isUnexplained = Boolean(sheet.options.exitCode) && !sheet.findings.some((finding) => finding.isFailure);
+  // A run that ends without a summary may have crashed, so its very last line stays, even a passing test.
+  for (let row = sheet.size - 1, seen = 0; row >= 0 && seen < (isUnexplained ? 30 : 6); row--) {
+    if (sheet.roles[row] === Role.Blank) continue;
+    if (sheet.roles[row] === Role.Structured) break;
+    const isBuiltInNoise = !sheet.options.filters?.some((filter) => filter.name === sheet.owners[row]);
+    const isFinal = seen === 0 && !hasSummary && sheet.roles[row] < Role.Head && isBuiltInNoise;
+    if (isFinal || (seen < 3 && sheet.roles[row] === Role.Unknown && sheet.worths[row] > Worth.Aside))
+      sheet.raise(row, Worth.Summary - 1);
+    else if (isOpen(sheet, row) && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Ending - seen / 2);
+    seen++;
+  }
+  for (let row = 0; row < Math.min(3, sheet.size); row++) {
+    if (sheet.roles[row] === Role.Unknown && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Detail);
+  }
+}
+
+function raiseNeighbours(sheet: Sheet, from: number, step: number, count: number): void {
+  for (let distance = 1; distance <= count; distance++) {
+    const row = from + distance * step;
+    if (sheet.roles[row] === Role.Blank) continue;
+    if (!isOpen(sheet, row)) return;
+    if (sheet.worths[row] >= Worth.Floor || (distance === 1 && sheet.limits.showsAsides))
+      sheet.raise(row, Worth.Alarming + 5 - distance);
+  }
+}
+
+/** Shows a row with the rows that it is indented under, as in a tree, YAML or a test report. */
+export function needAncestors(sheet: Sheet, row: number): void {
+  const depthOf = (at: number): number => sheet.texts[at].search(/[^\s│├└─┬|`+\\-]/);
+  for (let above = row - 1, depth = depthOf(row); above >= Math.max(0, row - 2000) && depth > 0; above--) {
+    if (indentOf(sheet.texts[above]) < 0 || depthOf(above) < 0 || depthOf(above) >= depth) continue;
+    sheet.need(row, above);
+    depth = depthOf(above);
+  }
+}
+
+function raiseAnswers(sheet: Sheet): void {
+  const { relevance, roles, worths } = sheet;
+  const isGuess = sheet.options.queryIsGuess;
+  const hits: number[] = [];
+  for (let row = 0; row < sheet.size; row++) {
+    if (relevance[row] >= LEAST_RELEVANCE && roles[row] !== Role.Structured && worths[row] < Worth.Listed)
+      hits.push(row);
+  }
+  let revived = 0;
+  const perTemplate = new Map<number, number>();
+  for (const row of hits.sort((a, b) => relevance[b] - relevance[a]).slice(0, 300)) {
+    const wasHidden = worths[row] < Worth.Floor;
+    if (isGuess) {
+      if (!wasHidden) sheet.guesses.push(row);
+      continue;
+    }
+    if (wasHidden && !isOpen(sheet, row) && (relevance[row] < 0.8 || revived++ >= MOST_REVIVED_NOISE)) continue;
+    // A word that a whole run of look-alikes shares does not single out any of them.
+    const key = sheet.folds.twins[row];
+    perTemplate.set(key, (perTemplate.get(key) ?? 0) + 1);
+    if (wasHidden && (perTemplate.get(key) ?? 0) > MOST_REVIVED_NOISE) continue;
+    const worth = Worth.Rare + (Worth.Listed - 1 - Worth.Rare) * relevance[row];
+    sheet.raise(row, worth);
+    needAncestors(sheet, row);
+    for (const near of [row + 1, row - 1, row + 2]) {
+      if (isOpen(sheet, near) && worths[near] >= Worth.Floor) sheet.raise(near, worth - 20);
+    }
+  }
+}
+
+export function emphasise(sheet: Sheet): void {
+  raiseEnds(sheet);
+  for (const { isFailure, foldedInto, first, last } of sheet.findings) {
+    if (!isFailure || foldedInto) continue;
+    raiseNeighbours(sheet, last, 1, 6);
+    raiseNeighbours(sheet, first, -1, 3);
+  }
+  if (sheet.options.query) raiseAnswers(sheet);
+  if (!sheet.limits.showsAsides) return;
+  for (let row = 0; row < sheet.size; row++) if (sheet.worths[row] === Worth.Aside) sheet.worths[row] = Worth.Context;
+}

@@ -1,0 +1,119 @@
+// Rates the rows that no rule knows: what is new is kept, what repeats is folded, the odd one out stays.
+import { findRepeats } from "../kernel/index.ts";
+import { hasTimestamp, isDecoration, matchable } from "./lines.ts";
+import { Role, type Sheet, Worth } from "./sheet.ts";
+
+const ALARMING =
+  /\b(?:errors?|fail(?:s|ed|ure|ing)?|fatal|cannot|can't|could not|couldn't|unable|denied|refused|not found|no such|missing|invalid|undefined|unexpected|timed? ?out|abort(?:ed|ing)?|killed|crash(?:ed)?|conflicts?|deprecated|rejected|exceeded|out of memory|exit(?:ed)? (?:with|code|status)|fehler|erreur)\b/i;
+const FEWEST_TWINS = 8;
+const FEWEST_LOOK_ALIKES = 4;
+const SIMILAR = "similar lines";
+
+function unknownRows({ roles, size }: Sheet): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < size; row++) if (roles[row] === Role.Unknown) rows.push(row);
+  return rows;
+}
+
+const tokensOf = (sheet: Sheet, rows: readonly number[]): number =>
+  rows.reduce((sum, row) => sum + sheet.page.tokens[row] * sheet.page.weights[row], 0);
+
+/** Hides exact repeats, of single lines and of blocks. Returns the other rows. */
+function foldRepeats(sheet: Sheet, rows: readonly number[]): number[] {
+  const { firsts, blockSources } = findRepeats(sheet.texts);
+  const counts = new Uint32Array(sheet.size);
+  for (const row of rows) counts[firsts[row]]++;
+  return rows.filter((row) => {
+    const first = firsts[row];
+    const isRepeat = first !== row && (blockSources[row] >= 0 || firsts[row - 1] === first || counts[first] > 3);
+    if (isRepeat) sheet.rate(row, Worth.Repeat, "repeated lines");
+    return !isRepeat;
+  });
+}
+
+/** Keeps the first, the last and the unusual members of a group. */
+function foldGroup(sheet: Sheet, group: readonly number[]): void {
+  const { rarities } = sheet.folds;
+  const unusual = new Set(
+    group
+      .filter((row) => rarities[row] > 0)
+      .sort((a, b) => rarities[b] - rarities[a])
+      .slice(0, 8),
+  );
+  group.forEach((row, index) => {
+    if (unusual.has(row)) sheet.raise(row, Worth.Rare + rarities[row]);
+    else if (index === 0) sheet.worths[row] -= Math.log2(group.length) / 2;
+    else if (index === group.length - 1 && group[0] + index === row) sheet.worths[row] = Worth.Context;
+    else sheet.rate(row, Worth.Repeat, SIMILAR);
+  });
+}
+
+const countOf = (sheet: Sheet, rows: readonly number[]): number =>
+  rows.reduce((sum, row) => sum + sheet.page.weights[row], 0);
+
+/** Lines that differ only in numbers and ids always fold. Those that differ in words fold only to meet the budget. */
+function foldLookAlikes(sheet: Sheet, rows: readonly number[], room: number): void {
+  const { twins, templates } = sheet.folds;
+  const isTight = tokensOf(sheet, rows) > room;
+  for (const group of Map.groupBy(rows, (row) => twins[row]).values()) {
+    const isChatter = hasTimestamp(sheet.texts[group[0]]) || isTight;
+    if (countOf(sheet, group) >= (isChatter ? FEWEST_LOOK_ALIKES : FEWEST_TWINS * 3)) foldGroup(sheet, group);
+  }
+  const left = rows.filter((row) => sheet.worths[row] >= Worth.Floor);
+  let excess = left.reduce((sum, row) => sum + sheet.page.tokens[row], 0) - room;
+  const groups = [...Map.groupBy(left, (row) => templates[row]).values()].filter(
+    (group) => group.length >= FEWEST_LOOK_ALIKES,
+  );
+  for (const group of groups.sort((a, b) => b.length - a.length)) {
+    if (excess <= 0 && group.length < 50) break;
+    foldGroup(sheet, group);
+    for (const row of group) if (sheet.worths[row] < Worth.Floor) excess -= sheet.page.tokens[row];
+  }
+}
+
+/** Whether the output reads as the log of a run. Anything else is prose or a listing, where any line may be the answer. */
+function isRunLog(sheet: Sheet, rows: readonly number[]): boolean {
+  const { page, texts } = sheet;
+  if (sheet.options.exitCode || !page.isComplete) return true;
+  const knownTools = new Set(sheet.formats.map((format) => format.name));
+  let [known, loose] = [0, 0];
+  for (let row = 0; row < sheet.size; row++) {
+    if (knownTools.has(sheet.owners[row] ?? "")) known++;
+    if (sheet.roles[row] !== Role.Structured) loose += page.tokens[row];
+  }
+  const plain = rows.filter((row) => !hasTimestamp(texts[row].slice(0, 80)));
+  return known >= 3 || tokensOf(sheet, plain) < loose * 0.65;
+}
+
+export function foldUnknownRows(sheet: Sheet): void {
+  const { texts, size } = sheet;
+  const unknown = unknownRows(sheet);
+  if (!unknown.length) return;
+  for (const row of unknown) {
+    // Between equals, both ends of the output come first, so that what is shown stays in runs.
+    const fromEnd = Math.min(row * 2, size - 1 - row) / size;
+    const worth = ALARMING.test(matchable(texts[row])) ? Worth.Alarming : Worth.Unknown;
+    sheet.rate(row, worth - 4 * fromEnd);
+  }
+  const fresh = foldRepeats(sheet, unknown);
+  const tokens = tokensOf(sheet, unknown);
+  const isProse = !isRunLog(
+    sheet,
+    tokens > sheet.limits.budget && tokensOf(sheet, fresh) * 2 < tokens ? fresh : unknown,
+  );
+  if (isProse && tokens <= sheet.limits.ceiling && !isCounting(sheet, fresh)) {
+    const isMostlyRepeats = tokensOf(sheet, fresh) * 3 < tokens;
+    for (const row of isMostlyRepeats ? fresh : unknown) sheet.rate(row, Worth.Listed);
+    return;
+  }
+  for (const row of fresh) if (isDecoration(texts[row])) sheet.rate(row, Worth.Aside);
+  const content = fresh.filter((row) => sheet.worths[row] > Worth.Aside);
+  if (content.length >= FEWEST_LOOK_ALIKES) foldLookAlikes(sheet, content, sheet.allowance * 0.8);
+}
+
+/** Whether most of the rows are a few lines over and over with other numbers. */
+function isCounting(sheet: Sheet, rows: readonly number[]): boolean {
+  if (rows.length < FEWEST_TWINS * 3) return false;
+  const { twins } = sheet.folds;
+  return new Set(rows.map((row) => twins[row])).size * 10 < rows.length;
+}

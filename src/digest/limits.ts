@@ -1,0 +1,31 @@
+import { DEFAULT_BUDGET, type DigestOptions, type Stage } from "./types.ts";
+
+/** About what an agent is shown of one output anyway (7,500 tokens), as a multiple of the budget. */
+const CEILING_IN_BUDGETS = 3.75;
+/** Above what any agent shows of one output. */
+const DEFAULT_MAX_CHARS = 100_000;
+
+export interface Limits {
+  budget: number;
+  /** Lists, diffs and prose stay complete up to this many tokens. */
+  ceiling: number;
+  maxChars: number;
+  /** How much of a stack trace is shown: the ends, the project's frames, or all. */
+  traces: "short" | "project" | "full";
+  showsAsides: boolean;
+  listsPasses: boolean;
+}
+
+const BY_STAGE: Record<Stage, Pick<Limits, "traces" | "showsAsides" | "listsPasses"> & { scale: number }> = {
+  explore: { scale: 0.6, traces: "short", showsAsides: false, listsPasses: false },
+  edit: { scale: 1, traces: "project", showsAsides: false, listsPasses: false },
+  debug: { scale: 1.5, traces: "full", showsAsides: true, listsPasses: false },
+  verify: { scale: 1.2, traces: "full", showsAsides: false, listsPasses: true },
+};
+
+export function limitsOf(options: DigestOptions, formatBudget?: number): Limits {
+  const { scale, traces, showsAsides, listsPasses } = BY_STAGE[options.stage ?? "edit"];
+  const budget = (formatBudget ?? options.budget ?? DEFAULT_BUDGET) * scale;
+  const maxChars = options.maxChars ?? Math.max(DEFAULT_MAX_CHARS, budget * 20);
+  return { budget, ceiling: budget * CEILING_IN_BUDGETS, maxChars, traces, showsAsides, listsPasses };
+}

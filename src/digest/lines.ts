@@ -1,0 +1,43 @@
+// What several steps ask about a single line.
+
+const TIMESTAMP = /\b\d\d:\d\d:\d\d|T\d\d:\d\d:\d\d/;
+const VOLATILE =
+  /\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==/g;
+const PLACE =
+  /(?:[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
+const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
+
+/** Patterns see no more of a line than this, which bounds their time. */
+const MATCHED_CHARS = 600;
+
+export function matchable(text: string): string {
+  return text.length > MATCHED_CHARS ? text.slice(0, MATCHED_CHARS) : text;
+}
+
+/** The leading blanks, with a tab as four. It is -1 for a blank line. */
+export function indentOf(text: string): number {
+  for (let at = 0, width = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 32) return width;
+    width += code === 9 ? 4 : 1;
+  }
+  return -1;
+}
+
+export function hasTimestamp(text: string): boolean {
+  return TIMESTAMP.test(matchable(text));
+}
+
+/** The text without times, durations and addresses, which differ between two runs of the same thing. */
+export function withoutVolatile(text: string): string {
+  return text.replace(VOLATILE, "").trim();
+}
+
+/** The first file and line that the text names. */
+export function placeIn(text: string): string | undefined {
+  return PLACE.exec(matchable(text))?.[0];
+}
+
+export function isDecoration(text: string): boolean {
+  return DECORATION.test(text);
+}

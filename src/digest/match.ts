@@ -1,0 +1,81 @@
+// Finds the rule, if any, that names each row.
+import { builtInFormat, GENERIC } from "../formats/index.ts";
+import type { Format } from "../formats/schema.ts";
+import { indentOf, matchable } from "./lines.ts";
+import type { Recognition } from "./recognise.ts";
+import { matches, type Rule, rulesOf } from "./rules.ts";
+import { Role, type Sheet } from "./sheet.ts";
+
+/** A generic rule hides lines only if it names this many: a few such lines may be the whole story. */
+const FEWEST_GENERIC_NOISE = 6;
+
+export type RowRules = (Rule | undefined)[];
+
+function stripPrefixes({ texts }: Sheet, formats: readonly Format[]): void {
+  for (const format of formats) {
+    if (format.prefix === undefined) continue;
+    const prefix = format.compile(format.prefix);
+    texts.forEach((text, row) => {
+      const found = prefix.exec(matchable(text))?.[0];
+      if (found && text.startsWith(found)) texts[row] = text.slice(found.length);
+    });
+  }
+}
+
+function firstMatch(rules: readonly Rule[], text: string): Rule | undefined {
+  for (let index = 0; index < rules.length; index++) if (matches(rules[index], text)) return rules[index];
+  return undefined;
+}
+
+/** A rule with `before` is too broad for the whole output, so it reaches back only as far as its tool's does. */
+function applyScoped({ texts, roles }: Sheet, rowRules: RowRules, rule: Rule): void {
+  let isInScope = false;
+  for (let row = texts.length - 1; row >= 0; row--) {
+    const text = matchable(texts[row]);
+    const current = rowRules[row];
+    if (rule.before?.test(text)) isInScope = true;
+    else if (current?.spec.action === "summary" && current.format.name !== GENERIC) isInScope = false;
+    else if (isInScope && roles[row] === Role.Unknown && (!current || current.format.name === GENERIC)) {
+      if (matches(rule, text)) rowRules[row] = rule;
+    }
+  }
+}
+
+function dropRareGenericNoise(sheet: Sheet, rowRules: RowRules): void {
+  const counts = new Map<Rule, number>();
+  const hides = (rule?: Rule): rule is Rule =>
+    rule?.format.name === GENERIC && (rule.spec.action === "pass" || rule.spec.action === "remove");
+  rowRules.forEach((rule, row) => {
+    if (hides(rule)) counts.set(rule, (counts.get(rule) ?? 0) + sheet.page.weights[row]);
+  });
+  rowRules.forEach((rule, row) => {
+    if (hides(rule) && (counts.get(rule) ?? 0) < FEWEST_GENERIC_NOISE) rowRules[row] = undefined;
+  });
+}
+
+export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recognition): RowRules {
+  const { texts, roles } = sheet;
+  const generic = builtInFormat(GENERIC) as Format;
+  stripPrefixes(sheet, [...filters, ...builtIns]);
+  const orders = new Map<Format | undefined, Rule[]>();
+  const rulesLedBy = (leader?: Format): Rule[] => {
+    const formats = new Set([...filters, ...(leader ? [leader] : []), ...builtIns, generic]);
+    const rules = orders.get(leader) ?? [...formats].flatMap(rulesOf).filter((rule) => !rule.before);
+    orders.set(leader, rules);
+    return rules;
+  };
+
+  const rowRules: RowRules = new Array(sheet.size).fill(undefined);
+  const filterRules = filters.flatMap(rulesOf);
+  let rules = rulesLedBy(segments[0]?.format);
+  for (let row = 0, segment = 0; row < sheet.size; row++) {
+    while (segments[segment]?.row === row) rules = rulesLedBy(segments[segment++].format);
+    const text = matchable(texts[row]);
+    if (roles[row] === Role.Structured) rowRules[row] = firstMatch(filterRules, text);
+    else if (indentOf(text) < 0) roles[row] = Role.Blank;
+    else rowRules[row] = firstMatch(rules, text);
+  }
+  for (const rule of [...filters, ...builtIns].flatMap(rulesOf)) if (rule.before) applyScoped(sheet, rowRules, rule);
+  dropRareGenericNoise(sheet, rowRules);
+  return rowRules;
+}

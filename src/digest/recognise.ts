@@ -1,0 +1,56 @@
+// Names the formats in an output from its content; the command only adds to them.
+import { builtInFormat, findSignatures, formatsForCommand } from "../formats/index.ts";
+import type { Format } from "../formats/schema.ts";
+import { wordsOf } from "./command.ts";
+import type { Page } from "./page.ts";
+import type { DigestOptions } from "./types.ts";
+
+/** From `row` on, until the next segment, this format's rules are tried before the other built-in ones. */
+export interface Segment {
+  row: number;
+  format: Format;
+}
+
+export interface Recognition {
+  filters: Format[];
+  builtIns: Format[];
+  segments: Segment[];
+}
+
+function applies(filter: Format, page: Page, words: string, tool?: string): boolean {
+  const { commands = [], signatures = [] } = filter;
+  if (filter.name === tool || (!commands.length && !signatures.length)) return true;
+  if (commands.some((command) => words.includes(` ${wordsOf(command).join(" ")} `))) return true;
+  return signatures.some((signature) => page.texts.some((text) => text.includes(signature)));
+}
+
+export function recognise(page: Page, options: DigestOptions): Recognition {
+  const isEnabled = (name: string): boolean => options.formats?.[name]?.enabled !== false;
+  const builtIns = new Set<Format>();
+  const add = (name: string): Format | undefined => {
+    const format = isEnabled(name) ? builtInFormat(name) : undefined;
+    if (format) builtIns.add(format);
+    return format;
+  };
+
+  const tool = options.tool?.toLowerCase();
+  if (tool) add(tool);
+  const segments: Segment[] = [];
+  let [row, rowEnd] = [0, page.bytes.indexOf(10)];
+  findSignatures(page.bytes, (offset, name) => {
+    if (name === segments.at(-1)?.format.name) return;
+    const format = add(name);
+    for (; rowEnd < offset; row++) rowEnd = page.bytes.indexOf(10, rowEnd + 1);
+    if (format) segments.push({ row, format });
+  });
+
+  const words = wordsOf(options.command ?? "");
+  words.forEach((word, index) => {
+    for (const name of [...formatsForCommand(word), ...formatsForCommand(`${word} ${words[index + 1]}`)]) add(name);
+  });
+  const line = ` ${words.join(" ")} `;
+  const filters = (options.filters ?? []).filter(
+    (filter) => isEnabled(filter.name) && applies(filter, page, line, options.tool),
+  );
+  return { filters, builtIns: [...builtIns], segments };
+}

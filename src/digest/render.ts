@@ -1,0 +1,116 @@
+// The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
+import { clip } from "./clip.ts";
+import { Role, type Sheet, Worth } from "./sheet.ts";
+import type { LineRange } from "./types.ts";
+
+const BARE_MARKER_TOKENS = 6;
+const FEWEST_LABELLED_LINES = 4;
+
+export interface Rendering {
+  text: string;
+  gaps: LineRange[];
+}
+
+const counted = (count: number, plural: string): string =>
+  `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
+
+/** What the hidden rows from `first` to `last` are. Findings that no note names are always counted. */
+function labelOf(sheet: Sheet, unnamed: ReadonlyMap<number, string>, first: number, last: number): string {
+  const [counts, labels] = [new Map<string, number>(), new Map<string, number>()];
+  let lines = 0;
+  for (let row = first; row <= last; row++) {
+    const weight = sheet.page.weights[row];
+    const name = sheet.roles[row] === Role.Pass ? sheet.labels[row] : unnamed.get(row);
+    const label = name ?? sheet.labels[row];
+    if (sheet.roles[row] !== Role.Blank) lines += weight;
+    if (label) (name ? counts : labels).set(label, ((name ? counts : labels).get(label) ?? 0) + weight);
+  }
+  // Rows of a huge output stand for lines elsewhere too, so their counts do not hold for this gap.
+  if (!sheet.page.isComplete) for (const name of counts.keys()) if (name.startsWith("passing")) counts.delete(name);
+  if (counts.size) return [...counts].map(([name, count]) => counted(count, name)).join(", ");
+  const isAskedFor = sheet.options.filters?.some((filter) => filter.name === sheet.owners[first]);
+  const [label = "", count = 0] = [...labels].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return count >= lines * 0.7 && (lines >= FEWEST_LABELLED_LINES || isAskedFor) ? label : "";
+}
+
+/** Shows each run that is cheaper than its marker. */
+export function revealCheapRuns({ page, size, forms, options, owners }: Sheet, shown: Uint8Array): void {
+  for (let first = 0; first < size; first++) {
+    if (shown[first]) continue;
+    let [last, tokens] = [first, page.tokens[first]];
+    while (last + 1 < size && !shown[last + 1]) tokens += page.tokens[++last];
+    const isWhole =
+      (page.numbers[last + 1] ?? page.lineCount + 1) - (page.numbers[first - 1] ?? 0) === last - first + 2;
+    const isAskedFor = options.filters?.some((filter) => filter.name === owners[first]);
+    if (isWhole && tokens <= BARE_MARKER_TOKENS && last - first < 6 && !forms.has(first) && !isAskedFor)
+      shown.fill(1, first, last + 1);
+    first = last;
+  }
+}
+
+function notesByRow(sheet: Sheet, shown: Uint8Array): Map<number, string> {
+  const notes = new Map<number, string>();
+  for (const [owner, { text, first, last }] of sheet.notes) {
+    if (!shown[owner]) continue;
+    let row = last;
+    while (row > first && (!shown[row] || sheet.roles[row] === Role.Blank || sheet.worths[row] < Worth.Floor)) row--;
+    row = Math.max(row, owner);
+    notes.set(row, `${notes.get(row) ?? ""}\n[${text}]`);
+  }
+  return notes;
+}
+
+function unnamedFindings(sheet: Sheet, shown: Uint8Array): Map<number, string> {
+  const unnamed = new Map<number, string>();
+  for (const finding of sheet.findings) {
+    let representative = finding;
+    while (representative.foldedInto) representative = representative.foldedInto;
+    if (!shown[representative.head]) unnamed.set(finding.head, finding.isFailure ? "failures" : "warnings");
+  }
+  return unnamed;
+}
+
+export function render(sheet: Sheet, shown: Uint8Array): Rendering {
+  const { numbers, pieces, texts, lineCount } = sheet.page;
+  const [notes, unnamed] = [notesByRow(sheet, shown), unnamedFindings(sheet, shown)];
+  const lines: string[] = [];
+  const gaps: LineRange[] = [];
+  let [previous, canJoin] = [-1, false];
+  let heading: string | undefined;
+  for (let row = 0; row <= sheet.size; row++) {
+    if (row < sheet.size && !shown[row]) continue;
+    // Between pieces of one long line, the gap lies inside that line.
+    const from = previous < 0 ? 1 : numbers[previous] + 1 - pieces[previous];
+    const to = row < sheet.size ? numbers[row] - 1 + pieces[row] : lineCount;
+    if (from <= to) {
+      const label = pieces[previous] || pieces[row] ? "in part" : labelOf(sheet, unnamed, previous + 1, row - 1);
+      lines.push(`[${from === to ? from : `${from}-${to}`}${label && `: ${label}`}]`);
+      gaps.push([from, to]);
+      canJoin = false;
+    }
+    if (row === sheet.size) break;
+    previous = row;
+    const form = sheet.forms.get(row);
+    const text = clip(sheet, row, form ?? texts[row]);
+    if (sheet.shortened.has(row) || text !== (form ?? texts[row])) gaps.push([numbers[row], numbers[row]]);
+    if (form !== "") {
+      const [above, join] = [sheet.headings.get(row), sheet.joins.get(row)];
+      if (above !== undefined && above !== heading) lines.push(above);
+      if (join !== undefined && canJoin && above === heading) lines[lines.length - 1] += join + text;
+      else lines.push(text);
+      [heading, canJoin] = [above, true];
+    }
+    if (!notes.has(row)) continue;
+    lines.push(notes.get(row)?.slice(1) ?? "");
+    canJoin = false;
+  }
+  const { droppedAlarms } = sheet.page;
+  if (droppedAlarms)
+    lines.push(`[${counted(droppedAlarms, "more distinct lines")} with words such as "error" or "warn"]`);
+  return { text: `${lines.join("\n")}\n`, gaps };
+}
+
+/** The last line of a digest that hides text. `retrieval` is such as `tc show 7f3a91c2 [A-B | --grep RE]`. */
+export function footer({ lineCount }: { lineCount: number }, retrieval: string): string {
+  return `[${counted(lineCount, "lines")} in full: ${retrieval}]\n`;
+}

@@ -1,0 +1,70 @@
+// Promise 4: the output that passes byte for byte, whatever a digest could save.
+import { asksForHelp, readKindOf } from "./command.ts";
+import { limitsOf } from "./limits.ts";
+import type { Page } from "./page.ts";
+import type { Sheet } from "./sheet.ts";
+import type { DigestOptions, Reason } from "./types.ts";
+
+const LONE_TRACE_TOKENS = 2000;
+const SAMPLED_LINES = 120;
+const LINE_NUMBER = /^\s*\d+[\t→]/;
+const DECLARATION =
+  /^\s*(?:#!\/|#include\s*[<"]|#define |import [\w{*("']|from [\w.]+ import |package [\w.]+;?$|using [\w.]+;|use [\w:]+.*;$|(?:export |pub |async |default |public |private |protected |static )*(?:def \w|func [\w(]|fn \w|function\*? ?\w*\(|(?:class|struct|interface|enum|impl|module|trait) [A-Z]|(?:const|let|var|type) \w+.*=)|(?:public|private|static) .*[{;]$|(?:if|for|while) .*(?:[{:]|then|do)$|return\b)/;
+const STATEMENT = /[;{}(),:[\]]\s*$|^\s*(?:\/\/|\/?\*|# |"""|@\w|end$|fi$|done$|[\w.[\]]+ (?:[-+:]?=) )/;
+const ONLY_IN_OUTPUT = /^(?:diff --git |@@ -\d|Traceback |={5,} |\s+at .*:\d+|\S+:\d+[:-]|\s*\d+ \|)/;
+
+/** Whether the first bytes are not text. Logs with a stray NUL or bell still count as text. */
+function isBinary(head: Uint8Array): boolean {
+  const sample = head.subarray(0, 1024);
+  let controls = 0;
+  for (let at = 0; at < sample.length; at++) if (sample[at] < 7 || (sample[at] > 13 && sample[at] < 27)) controls++;
+  return controls * 50 > sample.length;
+}
+
+/** Both ends must read as code, so that a tool which quotes source before its verdict is not taken for it. */
+function isSourceCode(texts: readonly string[]): boolean {
+  const reads = (sample: readonly string[], declarationsNeeded: number): boolean => {
+    let [lines, declarations, statements] = [0, 0, 0];
+    for (const text of sample) {
+      const line = text.slice(0, 300).replace(LINE_NUMBER, "");
+      if (!line.trim()) continue;
+      if (ONLY_IN_OUTPUT.test(line)) return false;
+      lines++;
+      if (DECLARATION.test(line)) declarations++;
+      else if (STATEMENT.test(line)) statements++;
+      if (lines === 40 && declarations + statements < 4 && !sample[0].match(/^\s*(?:"""|\/\*)/)) return false;
+    }
+    return declarations >= declarationsNeeded && (declarations + statements) * 2 > lines;
+  };
+  if (texts.length <= SAMPLED_LINES * 2) return reads(texts, 3);
+  return reads([...texts.slice(0, SAMPLED_LINES), ...texts.slice(-SAMPLED_LINES)], 3);
+}
+
+/** What is known before any output. */
+export function untouchedByRequest({ userInput, tool, command = "" }: DigestOptions): Reason | undefined {
+  if (userInput) return "user-input";
+  if (tool?.toLowerCase() === "code" || readKindOf(command) === "exact") return "source";
+  return undefined;
+}
+
+export function untouchedByStart(head: Uint8Array): Reason | undefined {
+  return isBinary(head) ? "binary" : undefined;
+}
+
+export function untouchedByContent(page: Page, options: DigestOptions): Reason | undefined {
+  const { command = "", tool = "" } = options;
+  if (page.totalTokens <= limitsOf({ ...options, stage: "edit" }).ceiling) {
+    if (readKindOf(command) || (!command && /^read(?:_?file)?$/i.test(tool))) return "file-read";
+    if (asksForHelp(command)) return "help";
+  }
+  return page.isComplete && isSourceCode(page.texts) ? "source" : undefined;
+}
+
+/** Whether the output is little but one exception, with its causes. */
+export function isLoneTrace({ page, findings, formats, texts }: Sheet): boolean {
+  if (page.totalTokens >= LONE_TRACE_TOKENS || formats.some((format) => format.shape === "test-report")) return false;
+  const traces = findings.filter((finding) => finding.frameCount > 0);
+  if (!traces.length || findings.length > 4) return false;
+  const span = traces[traces.length - 1].last - traces[0].first + 1;
+  return texts.length - span <= Math.max(6, span / 5);
+}

@@ -1,0 +1,70 @@
+// Where a failure or a warning starts and ends.
+import { indentOf, matchable } from "../../digest/lines.ts";
+import type { RowRules } from "../../digest/match.ts";
+import { opensFinding, type Rule } from "../../digest/rules.ts";
+import { Role, type Sheet } from "../../digest/sheet.ts";
+import { GENERIC } from "../index.ts";
+import { isInCodeFrame } from "./code-frame.ts";
+import { frameAt } from "./stack-trace.ts";
+
+const MOST_ROWS_BEFORE = 200;
+const CONTINUATION =
+  /^\s*(?:(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|[Ff]ound|left|right|[Nn]ote|[Hh]elp|[Hh]int|HINT|DETAIL|LINE \d+|[Cc]ause|[Rr]eason|[Dd]iff|Value of|Which is)\b.{0,12}:|Caused by|stack backtrace:|goroutine \d+ |\[signal |-->|= (?:note|help)|[-+] ?\S|@@ )|^\S+:\d+(?::\d+)?: +note:/;
+const EXCEPTION = /^\s*(?:[\w$]+\.)*\w*(?:Error|Exception|Failure)\w*(?::|$)/;
+const PYTHON_TRACEBACK = /Traceback \(most recent call last\):$/;
+
+const isGeneric = (rule: Rule): boolean => rule.format.name === GENERIC;
+
+function declaredEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules: RowRules): number {
+  let row = head + 1;
+  for (; row < texts.length && roles[row] !== Role.Structured && !rule.until?.test(matchable(texts[row])); row++) {
+    const other = rowRules[row];
+    if (other?.format === rule.format && (other.spec === rule.spec || other.spec.action === "summary")) break;
+  }
+  return row - 1;
+}
+
+/** Without an `until`, a finding runs as far as its lines are indented under it or read as its details. */
+function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules: RowRules): number {
+  const indent = indentOf(texts[head]);
+  let awaitsException = PYTHON_TRACEBACK.test(texts[head]);
+  let last = head;
+  for (let row = head + 1; row < texts.length && row - last <= 3 && roles[row] !== Role.Structured; row++) {
+    if (roles[row] === Role.Blank) continue;
+    const text = matchable(texts[row]);
+    const other = rowRules[row];
+    if (other && (other.spec.action === "pass" || (!isGeneric(other) && other.spec.action !== "clip"))) break;
+    const isIndented = indentOf(text) > indent;
+    const isAdjacent = row === last + 1;
+    const frame = frameAt(texts, row);
+    if (frame) row = frame.end;
+    else if (PYTHON_TRACEBACK.test(text) && last === head && isAdjacent) awaitsException = true;
+    else if (awaitsException && !isIndented) awaitsException = false;
+    else if (!isIndented || (!isAdjacent && last === head && other)) {
+      const explainsHead = last === head && isAdjacent && EXCEPTION.test(text) && !EXCEPTION.test(texts[head]);
+      const isQuote = isInCodeFrame(text) || (isAdjacent && !other && isInCodeFrame(matchable(texts[row + 1] ?? "")));
+      const isDetail = CONTINUATION.test(text) && (!opensFinding(other) || text.includes("Caused by"));
+      if (!explainsHead && !isQuote && !isDetail) break;
+    } else if (other?.spec === rule.spec && !EXCEPTION.test(text)) break;
+    last = row;
+  }
+  return last;
+}
+
+function declaredStart({ texts, roles }: Sheet, head: number, rule: Rule): number {
+  let row = head - 1;
+  const isFree = (role: number): boolean => role === Role.Unknown || role === Role.Blank || role === Role.Context;
+  while (row >= 0 && head - row <= MOST_ROWS_BEFORE && isFree(roles[row]) && !rule.since?.test(matchable(texts[row])))
+    row--;
+  return row + 1;
+}
+
+export function findingExtent(
+  sheet: Sheet,
+  head: number,
+  rule: Rule,
+  rowRules: RowRules,
+): [first: number, last: number] {
+  const last = (rule.until ? declaredEnd : impliedEnd)(sheet, head, rule, rowRules);
+  return [rule.since ? declaredStart(sheet, head, rule) : head, last];
+}

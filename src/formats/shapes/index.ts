@@ -1,0 +1,11 @@
+import type { Sheet } from "../../digest/sheet.ts";
+
+/** A kind of output that is told by its structure, whichever tool printed it. */
+export interface Shape {
+  name: string;
+  /** Claims and rates each run of unclaimed rows that has this shape. It must be quick to decline. */
+  mark(sheet: Sheet): void;
+}
+
+/** In the order in which they get to claim rows, which is before the formats' rules. */
+export const SHAPES: readonly Shape[] = [];

@@ -1,0 +1,40 @@
+import { indentOf } from "../../digest/lines.ts";
+import { Role, type Sheet, Worth } from "../../digest/sheet.ts";
+
+/**
+ * A suite's title stands one step out from its tests. It folds with them, or is shown with a failure
+ * under it. What a test printed starts at the margin, and stays.
+ */
+export function markSuiteTitles(sheet: Sheet): void {
+  const { texts, roles } = sheet;
+  let below: number | undefined;
+  for (let row = sheet.size - 1; row >= 0; row--) {
+    if (roles[row] === Role.Blank) continue;
+    if (roles[row] === Role.Pass || (roles[row] === Role.Head && texts[row].startsWith(" "))) {
+      below = row;
+      continue;
+    }
+    const indent = indentOf(texts[row]);
+    if (below === undefined || roles[row] !== Role.Unknown) below = undefined;
+    else if (
+      indentOf(texts[below]) === indent + 2 &&
+      (indent > 0 || roles[row - 1] === Role.Blank) &&
+      below === row + 1
+    ) {
+      if (roles[below] === Role.Head) sheet.need(below, row);
+      roles[row] = Role.Noise;
+      sheet.rate(row, Worth.Noise);
+      below = row;
+    }
+  }
+}
+
+/** In the `verify` stage, the reader wants to see that a test ran. */
+export function listPasses(sheet: Sheet): void {
+  let room = sheet.limits.ceiling;
+  for (let row = 0; row < sheet.size && room > 0; row++) {
+    if (sheet.roles[row] !== Role.Pass) continue;
+    room -= sheet.page.tokens[row];
+    sheet.worths[row] = Worth.Listed;
+  }
+}

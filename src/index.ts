@@ -15,7 +15,13 @@ export * from "./digest/types.ts";
 
 export * from "./errors.ts";
 
-export { estimateTokens } from "./kernel/index.ts";
+export { estimateTokens, rankLines } from "./kernel/index.ts";
+
+export { addPlugin } from "./plugins/registry.ts";
+
+export * from "./run/allowed.ts";
+
+export * from "./search/index.ts";
 
 export * from "./plugins/index.ts";
 

@@ -14,6 +14,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   map: () => import("./commands/map.ts"),
   // Agents
   // Servers
+  mcp: () => import("./commands/mcp.ts"),
+  serve: () => import("./commands/serve.ts"),
   // The ledger and conversations
   // Settings
   config: () => import("./commands/config.ts"),

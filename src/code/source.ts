@@ -23,8 +23,8 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   return utf8.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : new TextDecoder().decode(utf8);
 }
 
-/** A text file's content. Anything else is a `UserError`. */
-export function loadText(path: string, cwd = "."): string {
+/** A regular file's bytes. Anything else is a `UserError`. */
+export function loadBytes(path: string, cwd = "."): Uint8Array {
   const absolute = resolve(cwd, path);
   const stats = onPath(path, () => statSync(absolute));
   if (stats.isDirectory()) throw new UserError(`${path} is a folder: tc map lists what it holds`);
@@ -34,7 +34,13 @@ export function loadText(path: string, cwd = "."): string {
       `${path} has ${Math.ceil(stats.size / 2 ** 20)} MB, over the limit of 256 MB: tc pipe digests any size`,
     );
   }
-  const text = decodeText(onPath(path, () => readFileSync(absolute)));
-  if (text === undefined) throw new UserError(`${path} is a binary file of ${stats.size} bytes`);
+  return onPath(path, () => readFileSync(absolute));
+}
+
+/** A text file's content. Anything else is a `UserError`. */
+export function loadText(path: string, cwd = "."): string {
+  const bytes = loadBytes(path, cwd);
+  const text = decodeText(bytes);
+  if (text === undefined) throw new UserError(`${path} is a binary file of ${bytes.length} bytes`);
   return text;
 }

@@ -75,9 +75,10 @@ const SECTIONS = {
 };
 const PATTERN_KEYS = ["prefix", "match", "until", "since", "unless"];
 
-function linearPattern(source: string): Pattern {
+/** Compiles a pattern that runs in linear time. Throws a `UserError` that names its fault. */
+export function linearPattern(source: string): RE2JS & Pattern {
   try {
-    return RE2JS.compile(RE2JS.translateRegExp(source)) as unknown as Pattern;
+    return RE2JS.compile(RE2JS.translateRegExp(source)) as RE2JS & Pattern;
   } catch (error) {
     const hint = /\(\?<?[=!]|\\[1-9k]/.test(source) ? " (lookaround and backreferences are not supported)" : "";
     throw new UserError(`${messageOf(error).replace("error parsing regexp: ", "")}${hint}.`);

@@ -36,6 +36,19 @@ export const SETTINGS = {
   retention_mb: setting(wholeNumber(1), 1024, "Megabytes of originals to keep. The oldest go first."),
   keep_secrets: personal(setting(flag, false, "Store originals with their secrets instead of masking them.")),
   ledger: setting(flag, true, "Record each call's token counts for `tc stats`."),
+
+  "mcp.run": personal(setting(flag, false, "Offer the MCP run tool, which the agent's shell rules do not cover.")),
+  "mcp.allow": personal(
+    setting(
+      textList,
+      ["npm test", "pnpm test", "yarn test", "bun test", "pytest", "cargo test", "cargo check", "go test", "go vet"],
+      "What the MCP run tool may run: the exact words that a command starts with.",
+    ),
+  ),
+  "mcp.env": personal(setting(textList, [], "Names of further variables that the MCP run tool passes on.")),
+  "mcp.timeout_seconds": personal(setting(wholeNumber(1, 86_400), 600, "When the MCP run tool kills a command.")),
+  "mcp.memory_mb": personal(setting(wholeNumber(16), 8192, "Memory for each process of the MCP run tool.")),
+  "mcp.tools": personal(setting(textList, [], "Further MCP tools: detect, health, list_outputs, register_plugin.")),
 };
 
 /** The keys of a `[formats.NAME]` table. */
@@ -44,5 +57,5 @@ export const FORMAT_SETTINGS = { enabled: flag, budget: wholeNumber(1) };
 export type SettingValues = { [Key in keyof typeof SETTINGS]: (typeof SETTINGS)[Key]["default"] };
 
 export function variableFor(key: string): string {
-  return `TC_${key.toUpperCase()}`;
+  return `TC_${key.toUpperCase().replaceAll(".", "_")}`;
 }

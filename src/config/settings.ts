@@ -22,13 +22,13 @@ const FORMAT_KINDS: Record<string, Kind<unknown>> = FORMAT_SETTINGS;
 
 /** A key's path of tables. A format's name may hold dots. */
 export function pathOf(key: string): string[] {
-  return key.match(/^(formats)\.(.+)\.([^.]+)$/)?.slice(1) ?? [key];
+  return key.match(/^(formats)\.(.+)\.([^.]+)$/)?.slice(1) ?? key.split(".");
 }
 
 /** The kind of a key such as `budget` or `formats.pytest.enabled`, or why it cannot be set. */
 export function kindOf(key: string, inProject = false): Kind<unknown> | string {
-  const [, format, option] = pathOf(key);
-  if (format) {
+  const [table, , option] = pathOf(key);
+  if (table === "formats" && option) {
     if (Object.hasOwn(FORMAT_KINDS, option)) return FORMAT_KINDS[option];
     const misplaced = Object.hasOwn(SCHEMA, option) ? ` "${option}" belongs above the first [table].` : "";
     return `unknown key "${key}".${misplaced || didYouMean(option, Object.keys(FORMAT_KINDS))}`;
@@ -45,8 +45,8 @@ function dottedEntries(table: Table, prefix = ""): [string, unknown][] {
 }
 
 function assign(settings: Settings, key: string, value: unknown, origin: string): void {
-  const [, format, option] = pathOf(key);
-  if (format) settings.formats[format] = { ...settings.formats[format], [option]: value };
+  const [table, format, option] = pathOf(key);
+  if (table === "formats") settings.formats[format] = { ...settings.formats[format], [option]: value };
   else Object.assign(settings, { [key]: value });
   settings.origins[key] = origin;
 }

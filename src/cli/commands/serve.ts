@@ -1,0 +1,60 @@
+import { Command, Option } from "clipanion";
+import { DEFAULT_PORT } from "../../http/feature.ts";
+import { UserError } from "../../index.ts";
+import { STDERR, STDOUT, write } from "../io.ts";
+import { wholeNumber } from "../options.ts";
+import { stopSignal } from "../stop-signal.ts";
+
+const MAX_PORT = 65_535;
+
+class ServeCommand extends Command {
+  static override paths = [["serve"]];
+  static override usage = Command.Usage({
+    category: "Servers",
+    description: "Serve HTTP on loopback: MCP and POST /compress",
+    details: "Requests need the token that `tc serve token` prints. Each is logged as JSON on standard error.",
+    examples: [
+      [`On port ${DEFAULT_PORT}`, "$0 serve"],
+      ["On any free port, with a log file", "$0 serve --port 0 2> requests.log"],
+    ],
+  });
+
+  port = Option.String("--port", { description: `The port on 127.0.0.1: ${DEFAULT_PORT}, or 0 for any free one` });
+  roots = Option.Array("--root", [], { description: "A folder that MCP tools may read, in place of the client's" });
+  maxBody = Option.String("--max-body", { description: "The largest request, in MiB (64)" });
+  rate = Option.String("--rate", { description: "The most requests in a minute (60000)" });
+
+  async execute(): Promise<void> {
+    const port = wholeNumber("--port", this.port, 0) ?? DEFAULT_PORT;
+    if (port > MAX_PORT) throw new UserError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
+    const { serve } = await import("../../http/index.ts");
+    const server = await serve({
+      port,
+      roots: this.roots.filter(Boolean),
+      maxBodyBytes: (wholeNumber("--max-body", this.maxBody) ?? 64) * 2 ** 20,
+      requestsPerMinute: wholeNumber("--rate", this.rate) ?? 60_000,
+      log: (line) => write(STDERR, line),
+    });
+    const stopped = stopSignal();
+    const links = Object.entries(server.links).map(([name, link]) => `${name}: ${link}\n`);
+    write(STDOUT, `listening on ${server.url}; \`tc serve token\` prints the bearer token\n${links.join("")}`);
+    await stopped;
+    await server.close();
+  }
+}
+
+class TokenCommand extends Command {
+  static override paths = [["serve", "token"]];
+  static override usage = Command.Usage({
+    category: "Servers",
+    description: "Print the bearer token of tc serve",
+    examples: [["In a request", 'curl -H "Authorization: Bearer $($0 serve token)" 127.0.0.1:7483/health']],
+  });
+
+  async execute(): Promise<void> {
+    const { serveToken } = await import("../../http/token.ts");
+    write(STDOUT, `${serveToken()}\n`);
+  }
+}
+
+export default [ServeCommand, TokenCommand];

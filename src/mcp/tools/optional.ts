@@ -1,0 +1,40 @@
+// Tools that few agents need, and so are listed only when the setting `mcp.tools` names them.
+import * as z from "zod";
+import { version } from "../../../package.json";
+import { addPlugin, checkAllowed, compress, loadSettings, UserError } from "../../index.ts";
+import type { Call } from "../call.ts";
+import { tool } from "../tool.ts";
+
+const words = z.array(z.string());
+
+export const detectTool = tool({
+  description: "The format of an output, and what a digest would save.",
+  input: { content: z.string(), command: z.string().optional() },
+  async call({ content, command }, { workspace: { cwd } }: Call) {
+    const { format, reason, tokensBefore, tokensAfter } = await compress(content, { command, cwd, dryRun: true });
+    return JSON.stringify({ format, reason, tokensBefore, tokensAfter });
+  },
+});
+
+export const healthTool = tool({
+  description: "This server's version, uptime, roots and faults in its settings.",
+  input: {},
+  call(_args, { workspace: { cwd, roots } }: Call) {
+    const faults: string[] = [];
+    const { store } = loadSettings(cwd, (fault) => faults.push(fault));
+    return JSON.stringify({ version, uptimeSeconds: Math.round(process.uptime()), roots, store, faults });
+  },
+});
+
+export const registerPluginTool = tool({
+  description: "Register an allowed program that digests the output of commands, or output that holds signatures.",
+  input: { name: z.string(), argv: words.min(1), commands: words.optional(), signatures: words.optional() },
+  acts: true,
+  call({ name, argv, ...when }, { workspace }: Call) {
+    const settings = loadSettings(workspace.cwd);
+    if (!settings["mcp.tools"].includes("register_plugin")) throw new UserError("the user has turned this tool off");
+    // A plugin runs later with nobody asked, so it is held to the run tool's list.
+    checkAllowed(argv, settings);
+    return `[registered in ${addPlugin(name, { run: argv, ...when }, false)}]`;
+  },
+});

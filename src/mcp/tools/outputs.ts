@@ -1,0 +1,28 @@
+import * as z from "zod";
+import { compress, STAGES } from "../../index.ts";
+import type { Call } from "../call.ts";
+import { retrievalBy, textResult, tool } from "../tool.ts";
+
+const text = z.string().optional();
+
+export const compressTool = tool({
+  description: "Digest output: every failure stays, and show returns the rest.",
+  input: {
+    content: z.string(),
+    command: text,
+    exit_code: z.int().optional(),
+    query: text,
+    tool: text,
+    budget: z.int().min(1).optional(),
+    stage: z.enum(STAGES).optional(),
+    session: text.describe("new after compaction"),
+    passthrough: z.boolean().optional(),
+  },
+  async call({ content: output, exit_code: exitCode, passthrough: raw, ...given }, { workspace, activity }: Call) {
+    const options = { ...given, exitCode, raw, cwd: workspace.cwd, via: "mcp", retrieval: retrievalBy("show") };
+    const { content, ...report } = await compress(output, options);
+    activity.add(report);
+    // Some hosts show structured content in place of the text, so the report goes where no model sees it.
+    return { ...textResult(content), _meta: { "tokcut/report": report } };
+  },
+});

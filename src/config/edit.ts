@@ -48,27 +48,43 @@ export function initConfig(inProject: boolean): string {
 }
 
 function withValue(table: unknown, [key, ...rest]: string[], value: unknown): Table {
-  const { [key]: old, ...others } = isTable(table) ? table : {};
-  const next = rest.length ? withValue(old, rest, value) : value;
-  const isGone = next === undefined || (isTable(next) && Object.keys(next).length === 0);
-  return isGone ? others : { ...(isTable(table) && table), [key]: next };
+  const copy = isTable(table) ? { ...table } : {};
+  if (rest.length || value !== undefined)
+    return { ...copy, [key]: rest.length ? withValue(copy[key], rest, value) : value };
+  delete copy[key];
+  return copy;
 }
 
-function edit(path: string, key: string, value: unknown): void {
+function patched(text: string, key: string, value: unknown): string {
+  return patch(text, withValue(parseToml(text), pathOf(key), value), { inlineTableStart: 2 });
+}
+
+/** The value takes the place of a line that is commented out above the first table, under its description. */
+function withSetting(text: string, key: string, value: unknown): string {
+  const isNew = Object.hasOwn(SETTINGS, key) && !(key in parseToml(text));
+  const at = isNew
+    ? text.split(/^\s*\[/m)[0].search(new RegExp(`^# ${key} = (?:\\d+|true|false|"\\w*"|\\[\\])$`, "m"))
+    : -1;
+  return patched(at < 0 ? text : text.slice(0, at) + text.slice(at + 2), key, value);
+}
+
+/** Comments the line out, since the library would remove the comments around it too. */
+function withoutSetting(text: string, key: string): string {
+  const old = pathOf(key).reduce<unknown>((table, name) => (isTable(table) ? table[name] : undefined), parseToml(text));
+  if (old === undefined) return text;
+  const line = /^(\ufeff?[ \t]*)([^=#\n]+= *)["']<unset>["']/m;
+  const marked = patched(text, key, "<unset>");
+  if (!line.test(marked)) return patched(text, key, undefined);
+  return marked.replace(line, (_, indent, start) => `${indent}# ${start}${JSON.stringify(old)}`);
+}
+
+function edit(path: string, change: (text: string) => string): void {
   try {
-    let text = existsSync(path) ? readConfigFile(path).text : "";
-    const before = parseToml(text);
-    const wanted = withValue(before, pathOf(key), value);
-    if (Bun.deepEquals(before, wanted)) return;
-    if (Object.hasOwn(SETTINGS, key) && !(key in before)) {
-      // Put the value under its description, in place of the commented default.
-      text = text.replace(`# ${key} = ${JSON.stringify(SETTINGS[key as keyof typeof SETTINGS].default)}`, (line, at) =>
-        text[at - 1] === "\n" && !/^\s*\[/m.test(text.slice(0, at)) ? line.slice(2) : line,
-      );
-    }
-    const patched = patch(text, wanted, { inlineTableStart: 2, trailingNewline: 1 });
-    if (!Bun.deepEquals(withValue(parseToml(patched), pathOf(key), value), wanted)) throw new Error("edit it by hand.");
-    writeConfigFile(path, patched);
+    const before = existsSync(path) ? readConfigFile(path).text : "";
+    const after = change(before);
+    // Never leave a file that tc cannot read.
+    parseToml(after);
+    if (after !== before) writeConfigFile(path, after.endsWith("\n") ? after : `${after}\n`);
   } catch (error) {
     throw new UserError(`cannot change ${path}: ${messageOf(error)}`);
   }
@@ -80,7 +96,7 @@ export function setSetting(key: string, typed: string, inProject: boolean): void
   if (typeof kind === "string") throw new UserError(kind);
   const value = kind.fromText(typed.trim());
   if (!kind.accepts(value)) throw new UserError(mismatch(key, kind, value));
-  edit(configPath(inProject), key, value);
+  edit(configPath(inProject), (text) => withSetting(text, key, value));
 }
 
 /** Removes `key` from the file. It may be an unknown key that the file holds. */
@@ -88,5 +104,5 @@ export function unsetSetting(key: string, inProject: boolean): void {
   const [path, kind] = [configPath(inProject), kindOf(key)];
   const isInFile = () => existsSync(path) && key in parseToml(readConfigFile(path).text);
   if (typeof kind === "string" && !isInFile()) throw new UserError(kind);
-  edit(path, key, undefined);
+  edit(path, (text) => withoutSetting(text, key));
 }

@@ -19,6 +19,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   // The ledger and conversations
   // Settings
   config: () => import("./commands/config.ts"),
+  filters: () => import("./commands/filters.ts"),
   plugins: () => import("./commands/plugins.ts"),
   trust: () => import("./commands/trust.ts"),
   bench: () => import("./commands/bench.ts"),

@@ -1,5 +1,6 @@
 // Lets a plugin replace a digest's body. `decide` then treats it as any other digest.
 import { warn } from "../config/files.ts";
+import { utf16Transcoder } from "../digest/index.ts";
 import { DEFAULT_BUDGET, type Digest, type Reason } from "../digest/types.ts";
 import { cleanLines, estimateTokens } from "../kernel/index.ts";
 import { appliesTo, askPlugin, loadPlugins } from "../plugins/index.ts";
@@ -26,7 +27,7 @@ export async function byPlugin(
 ): Promise<{ digest: Digest; plugin?: PluginUse }> {
   if (options.lossless || !OPEN_TO_PLUGINS.includes(digest.reason)) return { digest };
   const { command, query, budget = DEFAULT_BUDGET, stage = "edit", cwd = process.cwd(), maxChars = Infinity } = options;
-  const content = new TextDecoder().decode(cleanLines(original));
+  const content = new TextDecoder().decode(cleanLines(utf16Transcoder(original)?.(original) ?? original));
   const request = { content, command, exit_code: exitCode, query, budget, stage, cwd };
   const plugin = loadPlugins(settings.pluginFiles).find(
     (plugin) =>

@@ -1,6 +1,6 @@
 import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
 
-export interface CompressOptions extends Omit<DigestOptions, "filters" | "formats" | "explain"> {
+export interface CompressOptions extends Omit<DigestOptions, "filters" | "formats" | "explain" | "trial"> {
   /** One agent's current context. With it, text that this agent already has is referred to. */
   session?: string;
   /** Count tokens exactly for this model. */

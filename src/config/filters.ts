@@ -56,7 +56,17 @@ const FILTER_FIELDS = {
 
 const SECTIONS = {
   rules: {
-    fields: { match: patterns, action: oneOf(ACTIONS), label: text, until: text, since: text, width: wholeNumber(1) },
+    fields: {
+      match: patterns,
+      action: oneOf(ACTIONS),
+      label: text,
+      until: text,
+      since: text,
+      before: text,
+      shows: text,
+      hides: text,
+      width: wholeNumber(1),
+    },
     required: ["match", "action"],
   },
   messages: { fields: { match: text, unless: text, text }, required: ["match", "text"] },
@@ -73,7 +83,7 @@ const SECTIONS = {
     required: [],
   },
 };
-const PATTERN_KEYS = ["prefix", "match", "until", "since", "unless"];
+const PATTERN_KEYS = ["prefix", "match", "until", "since", "before", "shows", "hides", "unless"];
 
 /** Compiles a pattern that runs in linear time. Throws a `UserError` that names its fault. */
 export function linearPattern(source: string): RE2JS & Pattern {
@@ -103,7 +113,10 @@ function faultsInFilter(filter: Table, compile: Format["compile"]): string[] {
   for (const [section, { fields, required }] of Object.entries(SECTIONS)) {
     const entries = filter[section];
     for (const [index, entry] of (tables.accepts(entries) ? entries : []).entries()) {
-      const found = [...faultsIn(entry, fields, required), ...patternFaults(entry, compile)];
+      const found = [
+        ...faultsIn(entry, fields, required),
+        ...(section === "tests" ? [] : patternFaults(entry, compile)),
+      ];
       if (entry.action === "label" && !entry.label) found.push("label is missing.");
       if (section === "tests" && "input" in entry === "file" in entry) found.push("give either input or file.");
       if (section === "tests" && !entry.shows && !entry.hides) found.push("give shows, hides or both.");
@@ -112,8 +125,6 @@ function faultsInFilter(filter: Table, compile: Format["compile"]): string[] {
       faults.push(...found.map((fault) => `[[${section}]] ${index + 1}: ${fault}`));
     }
   }
-  if (![filter.commands, filter.signatures].flat().some(Boolean))
-    faults.push("give commands or signatures, or it never applies.");
   return faults;
 }
 

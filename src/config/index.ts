@@ -3,9 +3,9 @@
  * from files and the environment, and finds the files of filters and plugins. Nothing that is broken
  * here stops a command's output: it is reported and left out.
  */
-export { isExcluded } from "./commands.ts";
 export { commentedDefault, configPath, initConfig, setSetting, unsetSetting } from "./edit.ts";
+export * from "./filter-trials.ts";
 export { type ResolvedSetting, resolvedSetting, resolvedSettings } from "./resolved.ts";
 export { describeProject, projectAround, rootToRevoke, warnIfUntrusted } from "./review.ts";
-export { formatSettings, loadSettings, type Settings, storeSettings } from "./settings.ts";
+export { formatSettings, isExcluded, loadSettings, type Settings, storeSettings } from "./settings.ts";
 export { type Project, revokeTrust, trustedRoots, trustProject } from "./trust.ts";

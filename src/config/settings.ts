@@ -1,5 +1,6 @@
 // Resolves the settings: defaults, then the user's file, a trusted project's file, and the environment.
 import { existsSync } from "node:fs";
+import { namesCommand } from "../digest/command.ts";
 import type { FormatSettings } from "../digest/types.ts";
 import { statePaths } from "../store/paths.ts";
 import type { StoreSettings } from "../store/settings.ts";
@@ -106,4 +107,10 @@ export function storeSettings({ store, keep_secrets, retention_days, retention_m
 export function formatSettings({ formats, origins }: Settings, givenBudget?: number): Settings["formats"] {
   if (givenBudget === undefined && origins.budget !== variableFor("budget")) return formats;
   return Object.fromEntries(Object.entries(formats).map(([name, { enabled }]) => [name, { enabled }]));
+}
+
+/** Whether the `include` and `exclude` settings leave this command's output alone. */
+export function isExcluded({ include, exclude }: SettingValues, command: string | undefined): boolean {
+  if (!command) return false;
+  return namesCommand(exclude, command) || (include.length > 0 && !namesCommand(include, command));
 }

@@ -26,6 +26,12 @@ export function wordsOf(command: string): string[] {
   return (command.slice(0, 2000).match(/[^\s;&|()'"`]+/g) ?? []).map(nameOf);
 }
 
+/** Whether the command holds one of these runs of words, such as "cargo test". */
+export function namesCommand(runs: readonly string[], command: string): boolean {
+  const spaced = (text: string): string => ` ${wordsOf(text).join(" ")} `;
+  return runs.some((run) => spaced(command).includes(spaced(run)));
+}
+
 export function asksForHelp(command: string): boolean {
   return /\s(?:--help|--version)(?:\s|$)|^(?:man|\S+ help)\s/.test(command) && !/&&|;|\n/.test(command);
 }

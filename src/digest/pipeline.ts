@@ -84,17 +84,17 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
     gaps: [],
   });
 
-  const fitsHost = page.isComplete && page.bytes.length <= sheet.limits.maxChars;
+  const mayPass = !options.trial && page.isComplete && page.bytes.length <= sheet.limits.maxChars;
   const isFiltered = recognition.filters.some((filter) => filter.name === facts.format);
-  if (fitsHost && !isFiltered && tokensBefore < Math.min(SMALL_TOKENS, sheet.limits.budget)) return unchanged("small");
-  if (fitsHost && isLoneTrace(sheet)) return unchanged("stack-trace");
+  if (mayPass && !isFiltered && tokensBefore < Math.min(SMALL_TOKENS, sheet.limits.budget)) return unchanged("small");
+  if (mayPass && isLoneTrace(sheet)) return unchanged("stack-trace");
   if (options.lossless && !page.isComplete) return unchanged("little-saving");
 
   const { text, gaps, shown } = write(sheet);
   const hidesText = gaps.length > 0;
   const tokensAfter = estimateTokens(text);
   const savesEnough = tokensAfter + (hidesText ? FOOTER_TOKENS : 0) <= tokensBefore * (1 - LEAST_SAVING);
-  if (!savesEnough && (fitsHost || !hidesText)) return unchanged("little-saving");
+  if (!savesEnough && (mayPass || !hidesText)) return unchanged("little-saving");
   return {
     ...facts,
     ...outcome(shown),

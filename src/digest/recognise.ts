@@ -1,7 +1,7 @@
 // Names the formats in an output from its content; the command only adds to them.
 import { builtInFormat, findSignatures, formatsForCommand } from "../formats/index.ts";
 import type { Format } from "../formats/schema.ts";
-import { wordsOf } from "./command.ts";
+import { namesCommand, wordsOf } from "./command.ts";
 import type { Page } from "./page.ts";
 import type { DigestOptions } from "./types.ts";
 
@@ -17,10 +17,10 @@ export interface Recognition {
   segments: Segment[];
 }
 
-function applies(filter: Format, page: Page, words: string, tool?: string): boolean {
+function applies(filter: Format, page: Page, { command = "", tool }: DigestOptions): boolean {
   const { commands = [], signatures = [] } = filter;
   if (filter.name === tool || (!commands.length && !signatures.length)) return true;
-  if (commands.some((command) => words.includes(` ${wordsOf(command).join(" ")} `))) return true;
+  if (namesCommand(commands, command)) return true;
   return signatures.some((signature) => page.texts.some((text) => text.includes(signature)));
 }
 
@@ -48,9 +48,6 @@ export function recognise(page: Page, options: DigestOptions): Recognition {
   words.forEach((word, index) => {
     for (const name of [...formatsForCommand(word), ...formatsForCommand(`${word} ${words[index + 1]}`)]) add(name);
   });
-  const line = ` ${words.join(" ")} `;
-  const filters = (options.filters ?? []).filter(
-    (filter) => isEnabled(filter.name) && applies(filter, page, line, options.tool),
-  );
+  const filters = (options.filters ?? []).filter((filter) => isEnabled(filter.name) && applies(filter, page, options));
   return { filters, builtIns: [...builtIns], segments };
 }

@@ -37,6 +37,8 @@ export interface DigestOptions {
   formats?: Readonly<Record<string, FormatSettings>>;
   /** Fill in `Digest.explanation`. */
   explain?: boolean;
+  /** Give a body however little it saves, to try a filter on a small sample. */
+  trial?: boolean;
 }
 
 export type Reason =

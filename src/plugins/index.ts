@@ -3,8 +3,9 @@
  * request on standard input, answers with one JSON object, and runs confined. The caller keeps the
  * promises: it stores the original, adds the footer, and uses its own digest if the plugin fails.
  */
-import { namesCommand } from "../config/commands.ts";
+
 import { isTable } from "../config/kinds.ts";
+import { namesCommand } from "../digest/command.ts";
 import { messageOf } from "../errors.ts";
 import { runConfined } from "../run/confined.ts";
 import type { Plugin } from "./spec.ts";

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { patch } from "@decimalturn/toml-patch";
 import { messageOf, UserError } from "../errors.ts";
 import { statePaths } from "../store/paths.ts";
-import { CONFIG_FILE, parseToml, readConfigFile } from "./files.ts";
+import { CONFIG_FILE, parseToml, readConfigFile, syntaxError } from "./files.ts";
 import { isTable, mismatch, type Table } from "./kinds.ts";
 import { SETTINGS, variableFor } from "./schema.ts";
 import { kindOf, pathOf } from "./settings.ts";
@@ -55,22 +55,25 @@ function withValue(table: unknown, [key, ...rest]: string[], value: unknown): Ta
   return copy;
 }
 
+function valueIn(text: string, key: string): unknown {
+  return pathOf(key).reduce<unknown>((table, name) => (isTable(table) ? table[name] : undefined), parseToml(text));
+}
+
 function patched(text: string, key: string, value: unknown): string {
   return patch(text, withValue(parseToml(text), pathOf(key), value), { inlineTableStart: 2 });
 }
 
 /** The value takes the place of a line that is commented out above the first table, under its description. */
 function withSetting(text: string, key: string, value: unknown): string {
-  const isNew = Object.hasOwn(SETTINGS, key) && !(key in parseToml(text));
-  const at = isNew
-    ? text.split(/^\s*\[/m)[0].search(new RegExp(`^# ${key} = (?:\\d+|true|false|"\\w*"|\\[\\])$`, "m"))
-    : -1;
-  return patched(at < 0 ? text : text.slice(0, at) + text.slice(at + 2), key, value);
+  const at = `\n${text.split(/^\s*\[/m)[0]}`.indexOf(`\n# ${key} = `);
+  const uncommented = at < 0 ? text : text.slice(0, at) + text.slice(at + 2);
+  // It does not parse if the key is set elsewhere, or the comment is prose.
+  return patched(syntaxError(uncommented) ? text : uncommented, key, value);
 }
 
 /** Comments the line out, since the library would remove the comments around it too. */
 function withoutSetting(text: string, key: string): string {
-  const old = pathOf(key).reduce<unknown>((table, name) => (isTable(table) ? table[name] : undefined), parseToml(text));
+  const old = valueIn(text, key);
   if (old === undefined) return text;
   const line = /^(\ufeff?[ \t]*)([^=#\n]+= *)["']<unset>["']/m;
   const marked = patched(text, key, "<unset>");
@@ -102,7 +105,7 @@ export function setSetting(key: string, typed: string, inProject: boolean): void
 /** Removes `key` from the file. It may be an unknown key that the file holds. */
 export function unsetSetting(key: string, inProject: boolean): void {
   const [path, kind] = [configPath(inProject), kindOf(key)];
-  const isInFile = () => existsSync(path) && key in parseToml(readConfigFile(path).text);
+  const isInFile = () => existsSync(path) && valueIn(readConfigFile(path).text, key) !== undefined;
   if (typeof kind === "string" && !isInFile()) throw new UserError(kind);
   edit(path, (text) => withoutSetting(text, key));
 }

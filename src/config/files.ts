@@ -66,7 +66,7 @@ export function readFolder(folder: string, report: Report, project?: string): Co
   };
 }
 
-function syntaxError(text: string): string | undefined {
+export function syntaxError(text: string): string | undefined {
   try {
     Bun.TOML.parse(text);
   } catch (error) {

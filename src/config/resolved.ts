@@ -1,4 +1,8 @@
 import { UserError } from "../errors.ts";
+import { builtInFormats } from "../formats/index.ts";
+import { SHAPES } from "../formats/shapes/index.ts";
+import { nameOf, warn } from "./files.ts";
+import { didYouMean } from "./kinds.ts";
 import { SETTINGS, type SettingValues } from "./schema.ts";
 import { kindOf, pathOf, type Settings } from "./settings.ts";
 
@@ -13,13 +17,22 @@ export interface ResolvedSetting {
 export function resolvedSetting(settings: Settings, key: string): ResolvedSetting {
   const kind = kindOf(key);
   if (typeof kind === "string") throw new UserError(kind);
-  const [, format, option] = pathOf(key);
+  const [table, format, option] = pathOf(key);
   const ofFormat: Record<string, unknown> = { enabled: true, budget: settings.budget, ...settings.formats[format] };
-  const value = format ? ofFormat[option] : settings[key as keyof SettingValues];
+  const value = table === "formats" ? ofFormat[option] : settings[key as keyof SettingValues];
   return { key, value, origin: settings.origins[key] ?? "default" };
 }
 
 /** Every setting, and each format's that was set. */
 export function resolvedSettings(settings: Settings): ResolvedSetting[] {
   return Object.keys({ ...SETTINGS, ...settings.origins }).map((key) => resolvedSetting(settings, key));
+}
+
+/** Only a warning, and not on the hot path: the name may be that of a filter in another project. */
+export function warnOfUnknownFormats({ formats, filterFiles, pluginFiles }: Settings): void {
+  const own = [...filterFiles, ...pluginFiles].map(nameOf);
+  const names = [...own, ...[...builtInFormats(), ...SHAPES].map(({ name }) => name)];
+  for (const name of Object.keys(formats)) {
+    if (!names.includes(name)) warn(`no format, filter or plugin here is named "${name}".${didYouMean(name, names)}`);
+  }
 }

@@ -55,7 +55,7 @@ export async function askPlugin(plugin: Plugin, request: PluginRequest): Promise
       cwd: plugin.folder,
       input: JSON.stringify({ version: 1, ...request }),
       timeoutMs,
-      // Several threads may work for the whole time. This ends a busy plugin even if tc is killed first.
+      // Several threads may work for the whole time.
       cpuSeconds: (4 * timeoutMs) / 1000,
       memoryMb: plugin.memory_mb ?? DEFAULT_MEMORY_MB,
       fileMb: MAX_FILE_MB,

@@ -48,13 +48,15 @@ function environment({ passEnv = [], env }: Confinement): Record<string, string 
 }
 
 /** Sets the limits and becomes the program. A limit that is already lower stays. */
-function launcher({ memoryMb, cpuSeconds, fileMb, mergeStderr }: Confinement): string {
+function launcher({ timeoutMs, memoryMb, cpuSeconds, fileMb, mergeStderr }: Confinement): string {
   // The limit on data, unlike that on address space, lets runtimes reserve the gigabytes that they never touch.
   const limits = { c: 0, d: memoryMb && memoryMb * 1024, t: cpuSeconds, f: fileMb && fileMb * 2048 };
   const steps = Object.entries(limits).flatMap(([name, value]) =>
     value === undefined ? [] : `ulimit -${name} ${Math.ceil(value)} 2>/dev/null`,
   );
-  return [...steps, `exec "$@"${mergeStderr ? " 2>&1" : ""}`].join("; ");
+  // Holds the time limit even if tc is killed first. It is forked twice so that the program has no child to wait for.
+  const watchdog = `( (command -p sleep ${Math.ceil(timeoutMs / 1000) + 1} && kill -KILL -$$) >/dev/null 2>&1 & )`;
+  return [watchdog, ...steps, `exec "$@"${mergeStderr ? " 2>&1" : ""}`].join("; ");
 }
 
 /**

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { ends } from "../support/ends.ts";
 import { idIn, sandbox } from "../support/tc.ts";
 
 const OUTPUT = `SIM v2\n${Array.from({ length: 900 }, (_, step) => `step ${step} settled after ${step % 7} rounds\n`).join("")}`;
@@ -96,4 +97,10 @@ test("plugins are listed and removed, and bad ones are refused", () => {
   expect(refusal("../a", "./sim.sh")).toContain("no name for a plugin");
   box.tc(["plugins", "remove", "sim"]);
   expect(box.tc(["plugins", "--json"]).stdout).toBe("[]\n");
+});
+
+test("a plugin does not outlive its time limit when tc is killed", async () => {
+  const box = withPlugin('echo $$ > "$TMPDIR/pid"; kill -KILL $PPID; sleep 60', "--timeout-ms", "900");
+  expect(box.tc(["pipe", "--cmd", "sim"], { input: OUTPUT }).signal).toBe("SIGKILL");
+  expect(await ends(readFileSync(join(box.temp, "pid"), "utf8"))).toBe(true);
 });

@@ -1,13 +1,8 @@
 import { expect, test } from "bun:test";
 import { runConfined } from "../../src/run/confined.ts";
+import { ends } from "../support/ends.ts";
 
 const sh = (script, limits = {}) => runConfined(["sh", "-c", script], { timeoutMs: 4000, ...limits });
-
-async function ends(pid) {
-  const state = () => Bun.spawnSync(["ps", "-o", "stat=", "-p", `${pid}`.trim()]).stdout.toString();
-  while (/^\s*[^Z\s]/.test(state())) await Bun.sleep(10);
-  return true;
-}
 
 test("passes the input, the arguments as they are, both streams and the status", async () => {
   const argv = ["sh", "-c", 'cat; echo "$0" >&2; exit 3', "$(a) 'b'"];

@@ -9,6 +9,7 @@ import {
   setSetting,
   unsetSetting,
   warnIfUntrusted,
+  warnOfUnknownFormats,
 } from "../../index.ts";
 import { columns } from "../columns.ts";
 import { emit } from "../io.ts";
@@ -29,7 +30,9 @@ class ConfigList extends Command {
 
   async execute(): Promise<void> {
     warnIfUntrusted();
-    const settings = resolvedSettings(loadSettings());
+    const loaded = loadSettings();
+    warnOfUnknownFormats(loaded);
+    const settings = resolvedSettings(loaded);
     if (this.json) emit(`${JSON.stringify(Object.fromEntries(settings.map(({ key, value }) => [key, value])))}\n`);
     else emit(columns(settings.map(({ key, value, origin }) => [`${key} = ${JSON.stringify(value)}`, `# ${origin}`])));
   }
@@ -75,6 +78,7 @@ class ConfigSet extends FileCommand {
 
   async execute(): Promise<void> {
     setSetting(this.key, this.value, this.project);
+    warnOfUnknownFormats(loadSettings());
     warnIfUntrusted();
   }
 }

@@ -13,6 +13,9 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   symbol: () => import("./commands/symbol.ts"),
   map: () => import("./commands/map.ts"),
   // Agents
+  init: () => import("./commands/init.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  hook: () => import("./commands/hook.ts"),
   // Servers
   mcp: () => import("./commands/mcp.ts"),
   serve: () => import("./commands/serve.ts"),

@@ -2,6 +2,13 @@
  * The command line. It loads only the command that was asked for, parses its options with clipanion,
  * and leaves the work to the library in src/index.ts.
  */
-import { dispatch } from "./dispatch.ts";
+const args = process.argv.slice(2);
+const isHookCall = args[0] === "hook" && !args[1]?.startsWith("-");
 
-process.exit(await dispatch(process.argv.slice(2)));
+process.exit(
+  isHookCall
+    ? await (await import("./hook.ts")).hook(args.slice(1))
+    : await (await import("./dispatch.ts")).dispatch(args),
+);
+
+export {};

@@ -25,6 +25,11 @@ export const SETTINGS = {
   raw: setting(flag, false, "Change no output. TC_RAW=1 does this for one command."),
   include: setting(textList, [], 'If not empty, digest only these commands, such as "cargo test".'),
   exclude: setting(textList, [], 'Never digest these commands, such as "terraform plan".'),
+  read_guard: setting(
+    wholeNumber(0),
+    8000,
+    "Tokens from which Claude Code is offered a file's outline first. 0 is off.",
+  ),
 
   model: setting(text, "", "Count tokens exactly for this model, encoding or tokenizer.json. Empty means estimate."),
   anthropic_counting: personal(

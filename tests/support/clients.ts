@@ -111,3 +111,17 @@ export function opencode(box, { url, prompt = "go", args = [], env = {} }) {
   const argv = [`opencode-${PLATFORM}/bin/opencode`, "run", ...args, prompt];
   return outcome(start(box, argv, { url, env: { ...switchedOn(...off), npm_config_offline: "true", ...env } }));
 }
+
+/** GitHub Copilot CLI. */
+export function copilot(box, { url, prompt = "go", args = ["--allow-all"], env = {} }) {
+  const provider = { COPILOT_PROVIDER_BASE_URL: `${url}/v1`, COPILOT_PROVIDER_API_KEY: KEY, COPILOT_MODEL: "scripted" };
+  const argv = [`@github/copilot-${PLATFORM}/copilot`, "--no-auto-update", ...args, "-p", prompt];
+  return outcome(start(box, argv, { url, env: { ...provider, COPILOT_OFFLINE: "true", ...env } }));
+}
+
+/** Cline's CLI. It goes on until the model calls `submit_and_exit`. */
+export async function cline(box, { url, prompt = "go on", args = [], env = {} }) {
+  const run = (...argv) => outcome(start(box, [`@cline/cli-${PLATFORM}/bin/cline`, ...argv], { url, env }));
+  await run("auth", "openai-compatible", "--apikey", KEY, "--modelid", "scripted", "--baseurl", `${url}/v1`);
+  return run(...args, prompt);
+}

@@ -1,0 +1,69 @@
+// What one hook call leaves for the next, and for the shell prefix, which is not told who asked.
+// A note is a small file in the session's folder. None holds a command or any output.
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { statePaths, withParents } from "../../index.ts";
+import type { Asker, ClaudeEvent } from "./events.ts";
+
+const KEPT_FOR_MS = 7 * 86_400_000;
+
+export interface CallNote extends Asker {
+  isBackground: boolean;
+  time: number;
+}
+
+const hashOf = (...texts: unknown[]): string => Bun.hash(texts.join("\0")).toString(16);
+const allNotes = (): string => join(statePaths().data, "claude-notes");
+const notePath = (session: string, name = ""): string => join(allNotes(), hashOf(session), name);
+const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
+const callPath = ({ session_id, tool_input, tool_use_id }: ClaudeEvent): string =>
+  notePath(session_id, `${hashOf(tool_input?.command)}-${hashOf(tool_use_id)}`);
+const shellPath = ({ session_id, agent_id }: Asker): string => notePath(session_id, `shell-${hashOf(agent_id)}`);
+const taskPath = (session: string, task: string): string => notePath(session, `task-${hashOf(task)}`);
+
+function write(path: string, text: string, flag = "w"): void {
+  withParents(path, () => writeFileSync(path, text, { mode: 0o600, flag }));
+}
+
+/** Records who is about to run a command. */
+export function noteCall(event: ClaudeEvent): void {
+  const { session_id, agent_id, transcript_path, context_window, tool_input } = event;
+  const isBackground = tool_input?.run_in_background === true;
+  const note: CallNote = { session_id, agent_id, transcript_path, context_window, isBackground, time: Date.now() };
+  write(callPath(event), JSON.stringify(note));
+}
+
+/** Turns the call's note into the record that its agent has a shell, or that its command runs on as `task`. */
+export function closeCall(event: ClaudeEvent, task?: string): void {
+  try {
+    renameSync(callPath(event), task ? taskPath(event.session_id, task) : shellPath(event));
+  } catch {
+    // The result is digested even if no note could be kept.
+  }
+}
+
+/** The notes of calls of this command that have not returned, newest first. A denied call leaves one too. */
+export function openCalls(session: string, command: string): CallNote[] {
+  const names = namesIn(notePath(session)).filter((name) => name.startsWith(`${hashOf(command)}-`));
+  const notes: CallNote[] = names.map((name) => JSON.parse(readFileSync(notePath(session, name), "utf8")));
+  return notes.sort((a, b) => b.time - a.time);
+}
+
+export const hasUsedShell = (asker: Asker): boolean => existsSync(shellPath(asker));
+export const isBackgroundTask = (session: string, task: string): boolean => existsSync(taskPath(session, task));
+
+const offerPath = ({ session_id, agent_id }: Asker, file: string): string =>
+  notePath(session_id, `offer-${hashOf(agent_id, file)}`);
+export const wasOffered = (asker: Asker, file: string): boolean => existsSync(offerPath(asker, file));
+
+/** Throws if the offer was made already or cannot be recorded, for then it could be made twice. */
+export function noteOffer(asker: Asker, file: string): void {
+  write(offerPath(asker, file), "", "wx");
+}
+
+export function pruneNotes(): void {
+  for (const folder of namesIn(allNotes()).map((name) => join(allNotes(), name))) {
+    if (Date.now() - statSync(folder).mtimeMs > KEPT_FOR_MS) rmSync(folder, { recursive: true, force: true });
+  }
+}

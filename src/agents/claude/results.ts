@@ -1,0 +1,120 @@
+// Replaces a tool's result. The client drops a reply that lacks the result's own shape, so each
+// function copies the result and changes one field.
+import { readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import type { CompressOptions } from "../../index.ts";
+import { digestOf, hostShows } from "../hooks/output.ts";
+import { contextOf, sessionFolder } from "./context.ts";
+import type { BashResponse, ClaudeEvent } from "./events.ts";
+import { answersByStatus } from "./exit-status.ts";
+import { hasUsedShell } from "./notes.ts";
+
+/** Above its limit, the client saves a result and shows only a preview of about this length. */
+const PREVIEW_CHARS = 2200;
+const LIMITS = { Grep: 20_000, other: 50_000 };
+const OVERSIZE_NOTICE = /^Error: result \(.*?\) exceeds maximum allowed tokens\. Output has been saved to (.+)\.\n/;
+
+interface TextBlock {
+  type: string;
+  text?: string;
+}
+
+function savedResults(event: ClaudeEvent): string | undefined {
+  const folder = sessionFolder(event);
+  return folder && join(folder, "tool-results");
+}
+
+async function forBash(event: ClaudeEvent, response: BashResponse): Promise<BashResponse | undefined> {
+  const { persistedOutputPath: file, persistedOutputSize: _, ...rest } = response;
+  const command = event.tool_input?.command ?? "";
+  const isAnswer = response.returnCodeInterpretation !== undefined;
+  if (response.isImage || response.backgroundTaskId || (isAnswer && !answersByStatus(command))) return undefined;
+  const digest = await digestOf(file ? { file } : { text: response.stdout }, command, () => ({
+    ...contextOf(event),
+    via: "claude",
+    cwd: event.cwd,
+    exitCode: isAnswer ? 1 : 0,
+    // What the client sent is as much as it shows, whatever the user has set the limit to.
+    ...(file && { maxChars: response.stdout.length - 100, hostTokens: hostShows(PREVIEW_CHARS) }),
+  }));
+  return digest && { ...rest, stdout: digest.content };
+}
+
+/**
+ * Digests another tool's text. `tc show` is named only to an agent that has run a command. Otherwise the
+ * main agent gets a path to Read, and a subagent, which may lack that tool too, only lossless changes.
+ */
+async function forText(event: ClaudeEvent, text: string, hints: CompressOptions = {}): Promise<string | undefined> {
+  const maxChars = event.tool_name === "Grep" ? LIMITS.Grep : LIMITS.other;
+  const folder = event.agent_id ? undefined : savedResults(event);
+  let copy: string | undefined;
+  const retrieval = (id: string): string => {
+    copy = join(folder ?? "", `tc-${id}.txt`);
+    return `Read ${copy}`;
+  };
+  const digest = await digestOf({ text }, undefined, () => ({
+    ...contextOf(event),
+    via: "claude",
+    cwd: event.cwd,
+    tool: event.tool_name,
+    maxChars,
+    hostTokens: text.length > maxChars ? hostShows(PREVIEW_CHARS) : undefined,
+    ...hints,
+    ...(hasUsedShell(event) ? {} : folder ? { retrieval } : { lossless: true, session: undefined }),
+  }));
+  if (digest && copy) (await import("./readable-copy.ts")).saveReadableCopy(copy, text);
+  return digest?.content;
+}
+
+async function forSearch(event: ClaudeEvent, found: { content?: string; filenames: string[] }): Promise<unknown> {
+  if (found.content !== undefined) {
+    const content = await forText(event, found.content);
+    return content && { ...found, content };
+  }
+  const names = await forText(event, found.filenames.join("\n"));
+  return names && { ...found, filenames: names.trimEnd().split("\n") };
+}
+
+async function forPage(event: ClaudeEvent, page: { result: string }): Promise<unknown> {
+  const result = await forText(event, page.result);
+  return result && { ...page, result };
+}
+
+/** The result that an oversize notice stands for. A server could write such a notice, so the path is checked. */
+function savedBlocks(event: ClaudeEvent, notice: string): TextBlock[] | undefined {
+  const path = OVERSIZE_NOTICE.exec(notice)?.[1];
+  if (!path || dirname(resolve(path)) !== savedResults(event)) return undefined;
+  const text = readFileSync(path, "utf8");
+  return notice.includes("\nFormat: JSON array with schema: [{type: string, text: string}]")
+    ? JSON.parse(text)
+    : [{ type: "text", text }];
+}
+
+async function forMcp(event: ClaudeEvent, response: string | TextBlock[]): Promise<unknown> {
+  if (event.tool_name?.startsWith("mcp__tc__")) return undefined;
+  if (typeof response === "string") {
+    const saved = savedBlocks(event, response);
+    if (!saved) return forText(event, response);
+    return forText(event, saved.map(({ text }) => text).join("\n"), { hostTokens: hostShows(response.length) });
+  }
+  const blocks: TextBlock[] = [];
+  for (const block of response) {
+    const text = block.type === "text" && block.text ? await forText(event, block.text) : undefined;
+    blocks.push(text ? { ...block, text } : block);
+  }
+  return blocks.some((block, index) => block !== response[index]) ? blocks : undefined;
+}
+
+const BY_TOOL: Record<string, (event: ClaudeEvent, response: never) => Promise<unknown>> = {
+  Bash: forBash,
+  Grep: forSearch,
+  Glob: forSearch,
+  WebFetch: forPage,
+};
+
+/** The result that the model is to get instead, if any. */
+export async function replaceResult(event: ClaudeEvent): Promise<unknown> {
+  const tool = event.tool_name ?? "";
+  const replace = tool.startsWith("mcp__") ? forMcp : BY_TOOL[tool];
+  return replace?.(event, event.tool_response as never);
+}

@@ -1,0 +1,54 @@
+// tc's side of the shell prefix (see shim.ts). The client cuts a failure's output before any hook sees it.
+import { fstatSync, ftruncateSync, realpathSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import type { CompressOptions } from "../../index.ts";
+import { digestOf, hostShows, SHORTEST_BYTES } from "../hooks/output.ts";
+import { contextOf } from "./context.ts";
+import { answersByStatus } from "./exit-status.ts";
+import { type CallNote, isBackgroundTask, openCalls } from "./notes.ts";
+import { taskFile } from "./task-file.ts";
+
+/** The shim hands over the file that the command wrote to. */
+const OUTPUT = 3;
+/** The client shows this much of a failure, its own "Exit code" line included. */
+const FAILURE_CHARS = 10_000;
+const EVALUATED = / && eval ((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\])+)(?: < \/dev\/null)? && pwd -P >\| /s;
+
+/** The model's own command, out of the script that the client wraps it in. */
+function commandIn(script: string): string | undefined {
+  const unquote = (_: string, single?: string, double?: string, escaped?: string): string =>
+    single ?? double?.replace(/\\([$`"\\])/g, "$1") ?? escaped ?? "";
+  return EVALUATED.exec(script)?.[1].replace(/'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs, unquote);
+}
+
+function failureOptions(calls: CallNote[]): CompressOptions {
+  const isCertain = new Set(calls.map(({ agent_id }) => agent_id)).size === 1;
+  return {
+    ...(isCertain && contextOf(calls[0])),
+    // In the sandbox, memory would be kept where the hooks cannot reset it.
+    ...(process.env.SANDBOX_RUNTIME && { session: undefined }),
+    via: "claude",
+    maxChars: FAILURE_CHARS - 100,
+    hostTokens: hostShows(FAILURE_CHARS),
+  };
+}
+
+/** Replaces the output of a command that has failed with its digest. A background task's stays as it was written. */
+export async function digestFinished(exitCode: number, script: string): Promise<void> {
+  const { size } = fstatSync(OUTPUT);
+  const command = size < SHORTEST_BYTES ? undefined : commandIn(script);
+  if (!command || (exitCode === 1 && answersByStatus(command))) return;
+  const session = process.env.CLAUDE_CODE_SESSION_ID ?? "";
+  const file = taskFile(OUTPUT, session);
+  if (!file) return;
+  const calls = openCalls(session, command);
+  if (calls[0]?.isBackground || isBackgroundTask(session, basename(realpathSync(file), ".output"))) return;
+
+  const digest = await digestOf({ file }, command, () => ({ ...failureOptions(calls), exitCode }));
+  // A process that the command left behind may have written more.
+  if (!digest || fstatSync(OUTPUT).size !== size) return;
+  const content = Buffer.from(digest.content);
+  // Written over the old text first: that needs no new space, so a full disk loses nothing.
+  writeFileSync(file, content, { flag: "r+" });
+  ftruncateSync(OUTPUT, content.length);
+}

@@ -1,0 +1,46 @@
+import { isatty } from "node:tty";
+import { Command, Option } from "clipanion";
+import { init } from "../../agents/setup/init.ts";
+import { STDERR, STDIN, STDOUT, write } from "../io.ts";
+
+class InitCommand extends Command {
+  static override paths = [["init"]];
+  static override usage = Command.Usage({
+    category: "Agents",
+    description: "Set up a coding agent to receive digests",
+    details:
+      "Agents: claude, codex, gemini, opencode, copilot, cline, cursor, vscode, zed, windsurf, kiro, continue, openhands, aider, swe-agent, or `all` for those found on this machine. Only tc's own entries are touched, and each changed file is backed up. Optional parts stay until they are refused, as by `--no-lean`.",
+    examples: [
+      ["Set up Claude Code", "$0 init claude"],
+      ["See what would change for each installed agent", "$0 init all --dry-run"],
+      ["Set up Cursor for this project", "$0 init cursor --project --mcp-run"],
+      ["Restore the earlier settings", "$0 init claude --uninstall"],
+    ],
+  });
+
+  project = Option.Boolean("--project", { description: "For this project only" });
+  dryRun = Option.Boolean("--dry-run", { description: "Show the changes, and make none" });
+  print = Option.Boolean("--print", { description: "Print snippets to paste, and change nothing" });
+  uninstall = Option.Boolean("--uninstall", { description: "Remove what tc added" });
+  mcp = Option.Boolean("--mcp", { description: "Register the MCP server with an agent that has hooks too" });
+  run = Option.Boolean("--mcp-run", { description: "Turn on the MCP server's `run` tool" });
+  lean = Option.Boolean("--lean", { description: "Add rules that ask for batched calls and short replies" });
+  skill = Option.Boolean("--skill", { description: "Install tc's guidance as a skill" });
+  agents = Option.Rest({ name: "agent" });
+
+  async execute(): Promise<number> {
+    const { project, dryRun, print, uninstall, mcp, run, lean, skill } = this;
+    const outcomes = await init(this.agents, {
+      project,
+      dryRun,
+      print,
+      uninstall,
+      extras: { mcp, run, lean, skill },
+      confirm: isatty(STDIN) && isatty(STDOUT) ? (question) => confirm(question) : undefined,
+    });
+    for (const { text, failed } of outcomes) write(failed ? STDERR : STDOUT, failed ? `tc: ${text}` : text);
+    return outcomes.some(({ failed }) => failed) ? 2 : 0;
+  }
+}
+
+export default [InitCommand];

@@ -1,0 +1,20 @@
+// What agents call. It runs for every tool call, so main.ts comes here without parsing options.
+import { answerHook } from "../agents/index.ts";
+import { readChunks, STDIN, STDOUT, write } from "./io.ts";
+
+async function answerEvent(name: string): Promise<void> {
+  const event = JSON.parse(Buffer.concat([...readChunks(STDIN)]).toString());
+  const reply = await answerHook(name, event);
+  if (reply) write(STDOUT, `${JSON.stringify(reply)}\n`);
+}
+
+/** Answers one call. Whatever goes wrong, it is silent and exits 0: other statuses can block the agent's tool. */
+export async function hook([name = "claude", ...args]: string[]): Promise<number> {
+  try {
+    if (name === "shell") await (await import("../agents/claude/shell.ts")).digestFinished(Number(args[0]), args[1]);
+    else await answerEvent(name);
+  } catch (error) {
+    if (process.env.TC_DEBUG) console.error(error);
+  }
+  return 0;
+}

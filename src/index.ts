@@ -16,14 +16,11 @@ export * from "./digest/types.ts";
 export * from "./errors.ts";
 
 export { estimateTokens, rankLines } from "./kernel/index.ts";
-
-export { addPlugin } from "./plugins/registry.ts";
-
-export * from "./run/allowed.ts";
-
-export * from "./search/index.ts";
-
 export * from "./plugins/index.ts";
+export { addPlugin } from "./plugins/registry.ts";
+export * from "./run/allowed.ts";
+export * from "./run/index.ts";
+export * from "./search/index.ts";
 
 export * from "./store/index.ts";
 

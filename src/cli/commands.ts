@@ -6,7 +6,11 @@ export type CommandModule = { default: CommandClass[] };
 export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = {
   // Digests and originals
   pipe: () => import("./commands/pipe.ts"),
+  run: () => import("./commands/run.ts"),
   show: () => import("./commands/show.ts"),
+  list: () => import("./commands/list.ts"),
+  recall: () => import("./commands/recall.ts"),
+  gc: () => import("./commands/gc.ts"),
   // Reading code
   outline: () => import("./commands/outline.ts"),
   read: () => import("./commands/read.ts"),

@@ -1,16 +1,18 @@
 import { Digester } from "../digest/index.ts";
 import type { Digest, DigestOptions } from "../digest/types.ts";
-import { record, Spool } from "../store/index.ts";
+import { pruneIfDue, record, Spool } from "../store/index.ts";
 import { type Decision, decide, unchanged } from "./decide.ts";
-import { ledgerEntry } from "./ledger-entry.ts";
-import type { Plan } from "./plan.ts";
+import { Instalments } from "./instalments.ts";
+import { ledgerEntry, storedEntry } from "./ledger-entry.ts";
+import { instalmentPlan, type Plan } from "./plan.ts";
 import type { CompressReason, CompressReport } from "./types.ts";
 
 const BYTES_PER_TOKEN = 4;
 /** Plugins and exact counts need the output in one piece, and get none that is larger. */
 const MAX_WHOLE_BYTES = 32 << 20;
 
-type Late = Pick<DigestOptions, "exitCode">;
+export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+export type Late = Pick<DigestOptions, "exitCode">;
 
 /**
  * Takes one output through the digester and the store. Promise 5 is kept here: whatever goes wrong in either,
@@ -23,6 +25,7 @@ export class Compressor {
   private isStreaming = false;
   private setback?: CompressReason;
   private whole?: Uint8Array[];
+  private readonly instalments = new Instalments();
   private bytes = 0;
   private busyMs = 0;
 
@@ -39,8 +42,21 @@ export class Compressor {
     }
   }
 
-  /** Takes a chunk that the caller will not change. Wait for each call before the next. */
-  async write(chunk: Uint8Array): Promise<void> {
+  /** Takes a whole stream. If that breaks off, what it gave still arrives. `late` is asked after its end. */
+  async consume(chunks: Chunks, late?: () => Late): Promise<CompressReport> {
+    try {
+      for await (const chunk of chunks) await this.write(chunk);
+      return await this.finish(late?.());
+    } catch (error) {
+      this.release();
+      throw error;
+    } finally {
+      this.original.close();
+    }
+  }
+
+  /** Takes a chunk that the caller will not change. */
+  private async write(chunk: Uint8Array): Promise<void> {
     const start = performance.now();
     this.bytes += chunk.length;
     if (this.bytes > MAX_WHOLE_BYTES) this.whole = undefined;
@@ -55,28 +71,30 @@ export class Compressor {
     this.busyMs += performance.now() - start;
   }
 
-  /** Emits the digest, or what is left of the original. `late` adds what was not known at the start. */
-  async finish(late: Late = {}): Promise<CompressReport> {
+  /** Emits the digest, or what is left of the original. */
+  private async finish(late: Late = {}): Promise<CompressReport> {
     const start = performance.now();
     const digest = this.withDigester((digester) => digester.finish(late)) ?? this.roughDigest();
     const decision = await this.decide(digest, late);
-    if (decision.content) this.emit(decision.content);
+    if (decision.content) this.instalments.conclude(decision.content, this.emit);
     else this.release();
     decision.report = await this.counted(decision);
     this.keepBooks(decision, digest, late, this.busyMs + performance.now() - start);
     return decision.report;
   }
 
-  /** Emits the original so far, and from then on each chunk as it comes. */
-  release(): void {
-    if (this.isStreaming) return;
-    this.isStreaming = true;
-    for (const part of this.original.replay()) this.emit(part);
-    this.close();
+  /** Emits, early, what came since the last such call and before byte `end`, as an output of its own. */
+  async handOver(end = this.bytes): Promise<void> {
+    if (this.isStreaming || end <= this.instalments.covered) return;
+    const parts = this.original.replay(this.instalments.covered, end);
+    await new Compressor(instalmentPlan(this.plan), this.instalments.start(end, this.emit)).consume(parts);
   }
 
-  /** Frees the files. Call it in any case. */
-  close(): void {
+  /** Emits the original so far, and from then on each chunk as it comes. */
+  private release(): void {
+    if (this.isStreaming) return;
+    this.isStreaming = true;
+    for (const part of this.original.replay(this.instalments.covered)) this.emit(part);
     this.original.close();
   }
 
@@ -104,7 +122,9 @@ export class Compressor {
   private async decide(digest: Digest, late: Late): Promise<Decision> {
     const reason = this.plan.passes ?? this.setback;
     if (reason || this.isStreaming) return unchanged(reason ?? digest.reason, digest);
-    return this.decideWithPlugins(digest, late).catch(() => unchanged("internal-error", digest));
+    const decision = await this.decideWithPlugins(digest, late).catch(() => unchanged("internal-error", digest));
+    const isTooMuch = decision.content && !this.instalments.leaveRoomFor(decision.content, this.bytes);
+    return isTooMuch ? unchanged("little-saving", digest) : decision;
   }
 
   private async decideWithPlugins(own: Digest, { exitCode }: Late): Promise<Decision> {
@@ -131,8 +151,10 @@ export class Compressor {
 
   private keepBooks(decision: Decision, { lineCount }: Digest, late: Late, busyMs: number): void {
     const { options, store, settings } = this.plan;
-    if (options.dryRun || !store.enabled || !settings.ledger) return;
+    if (options.dryRun || !store.enabled) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
-    record(ledgerEntry(decision, measures, { ...options, ...late }));
+    if (settings.ledger) record(ledgerEntry(decision, measures, { ...options, ...late }));
+    else if (decision.storedAs) record(storedEntry(decision.storedAs, lineCount, options));
+    pruneIfDue(store, decision.storedAs ? this.original.storedSize : 0);
   }
 }

@@ -2,14 +2,12 @@
  * Joins the digest and the store: `planFor` settles the options, a `Compressor` feeds both as bytes come, and
  * `decide` stores the original before anything is hidden. What cannot be digested and stored passes unchanged.
  */
-import type { DigestOptions } from "../digest/types.ts";
-import { Compressor } from "./compressor.ts";
+import { type Chunks, Compressor, type Late } from "./compressor.ts";
 import { planFor } from "./plan.ts";
 import type { CompressOptions, CompressReport, CompressResult } from "./types.ts";
 
+export type { Chunks } from "./compressor.ts";
 export { otherTc, programName, shellWord } from "./program-name.ts";
-
-export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
 /**
  * Compresses a stream of any size in bounded memory. `write` gets the digest, or the original in pieces.
@@ -19,19 +17,9 @@ export async function compressStream(
   chunks: Chunks,
   write: (bytes: Uint8Array) => void,
   options: CompressOptions = {},
-  late?: () => Pick<DigestOptions, "exitCode">,
+  late?: () => Late,
 ): Promise<CompressReport> {
-  const compressor = new Compressor(await planFor(options), write);
-  try {
-    for await (const chunk of chunks) await compressor.write(chunk);
-    return await compressor.finish(late?.());
-  } catch (error) {
-    // If the source broke off, what it gave must still arrive.
-    compressor.release();
-    throw error;
-  } finally {
-    compressor.close();
-  }
+  return new Compressor(await planFor(options), write).consume(chunks, late);
 }
 
 /** Compresses one whole output. */

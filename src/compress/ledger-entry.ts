@@ -41,3 +41,12 @@ export function ledgerEntry(
     ...measures,
   };
 }
+
+/** With the ledger off, only what `list` and `recall` need. */
+export function storedEntry(
+  id: string,
+  lines: number,
+  { via = "library", cwd, command }: CompressOptions,
+): JournalEntry {
+  return { kind: "stored", id, lines, via, cwd, command, tokensBefore: 0, tokensHost: 0, tokensAfter: 0 };
+}

@@ -31,3 +31,8 @@ export async function planFor(given: CompressOptions): Promise<Plan> {
   const filters = filterFiles.length ? (await import("../config/filters.ts")).loadFilters(filterFiles) : undefined;
   return { ...plan, digest: { ...options, filters, formats: formatSettings(settings, given.budget) } };
 }
+
+/** An instalment is not remembered, and it is all cost: the saving is credited to the whole output, once. */
+export function instalmentPlan(whole: Plan): Plan {
+  return { ...whole, options: { ...whole.options, session: undefined, model: undefined, hostTokens: () => 0 } };
+}

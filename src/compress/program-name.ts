@@ -8,7 +8,7 @@ const isThisProgram = (path: string): boolean => realpathSync(path) === process.
 
 /** The path of an installed `tc` that is not this program. */
 export function otherTc(): string | undefined {
-  const folders = [...SYSTEM_FOLDERS, ...(process.env.PATH ?? "").split(delimiter).filter(Boolean)];
+  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...SYSTEM_FOLDERS];
   return folders.map((folder) => join(folder, "tc")).find((path) => existsSync(path) && !isThisProgram(path));
 }
 
@@ -19,7 +19,7 @@ export function shellWord(text: string): string {
 
 /** What to type in a shell to reach this program: `tc` if there is no other, else `tokcut`, else its path. */
 export function programName(): string {
-  if (!otherTc() && Bun.which("tc")) return "tc";
+  if (Bun.which("tc") && !otherTc()) return "tc";
   const isLibrary = !Bun.isStandaloneExecutable;
   return isLibrary || Bun.which("tokcut") ? "tokcut" : shellWord(process.execPath);
 }

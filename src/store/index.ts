@@ -3,9 +3,31 @@
  * journal (`record`); SQLite only indexes those later, so it can always be built again. Everything is
  * owner-only, has its secrets masked, and is pruned by age and size.
  */
+import type { Database } from "bun:sqlite";
+import type { ListOptions, StoredOutput } from "./list.ts";
+import type { Recalled } from "./recall.ts";
+
+export { eraseAll, type GcReport, gc } from "./gc.ts";
 export { hashSession, type JournalEntry, type JournalRecord, record } from "./journal.ts";
 export { inWritableFolder, projectOf, type StatePaths, statePaths, storeFolders, withParents } from "./paths.ts";
+export { pruneIfDue } from "./prune.ts";
 export { maskSecrets } from "./secrets.ts";
 export { DEFAULT_STORE, type StoreSettings } from "./settings.ts";
 export { parseRange, type ShowOptions, show, showStream } from "./show.ts";
 export { Spool } from "./spool.ts";
+export type { ListOptions, Recalled, StoredOutput };
+
+/** The stored outputs of this project, newest first. */
+export async function list(options: ListOptions = {}): Promise<StoredOutput[]> {
+  return (await import("./list.ts")).listOutputs(options);
+}
+
+/** The stored outputs that hold the most of the words, and at least half of them, newest first. */
+export async function recall(words: string, options: ListOptions = {}): Promise<Recalled[]> {
+  return (await import("./recall.ts")).recallOutputs(words, options);
+}
+
+/** Queries the table `ledger`, which has a row for each `JournalRecord`. `read` may be called more than once. */
+export async function readLedger<Result>(read: (db: Database) => Result): Promise<Result> {
+  return (await import("./database.ts")).withIndex(read);
+}

@@ -14,8 +14,11 @@ const MOST_GAPS = 32;
 export interface JournalRecord {
   /** Milliseconds since 1970. */
   time: number;
-  /** `output` is a decision on one output; `fetch` is a reader getting stored text back. */
-  kind: "output" | "fetch";
+  /**
+   * `output` is a decision on one output; `fetch` is a reader getting stored text back; `stored` only names an
+   * original, for `list` and `recall`, when the ledger is off.
+   */
+  kind: "output" | "fetch" | "stored";
   via: string;
   project: string;
   /** A hash of the session. */
@@ -73,6 +76,6 @@ export function record({ cwd, ...entry }: JournalEntry): void {
     const append = (path: string): void => appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: OWNER_ONLY_FILE });
     inWritableFolder((folder) => withParents(join(folder, JOURNAL, journalName(line.time)), append));
   } catch {
-    // `storeHealth` reports that records are not being kept.
+    // There is nowhere to write, which `tc doctor` reports.
   }
 }

@@ -3,6 +3,8 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 
 export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
+/** The folder of the SQLite index. */
+export const INDEX = "index";
 
 export interface StatePaths {
   config: string;

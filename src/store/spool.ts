@@ -28,7 +28,7 @@ export class Spool {
   private pending: Uint8Array[] = [];
   private pendingSize = 0;
   private readonly unwritten: Unwritten[] = [];
-  private readonly written: (() => Uint8Array)[] = [];
+  private readonly written: { length: number; read: () => Uint8Array }[] = [];
   private readonly idleBuffers: Uint8Array[] = [];
   private draft?: Draft;
   /** The originals of masked parts, for `replay`. */
@@ -69,11 +69,16 @@ export class Spool {
     return id;
   }
 
-  /** Everything that was written, byte for byte. */
-  *replay(): Generator<Uint8Array> {
-    for (const read of this.written) yield read();
-    for (const { original } of this.unwritten) yield original;
-    yield* this.pending;
+  /** What was written, byte for byte. The parts are valid until the next `write`. */
+  *replay(from = 0, to = this.size): Generator<Uint8Array> {
+    const inMemory = [...this.unwritten.map((part) => part.original), ...this.pending];
+    let start = 0;
+    for (const part of [...this.written, ...inMemory]) {
+      if (start + part.length > from && start < to) {
+        yield ("read" in part ? part.read() : part).subarray(Math.max(0, from - start), to - start);
+      }
+      start += part.length;
+    }
   }
 
   /** Frees the files. Only what was committed stays. */
@@ -126,7 +131,7 @@ export class Spool {
       this.unmasked ??= Draft.nameless();
       read = this.unmasked.append(withSecrets);
     }
-    this.written.push(read);
+    this.written.push({ length: original.length, read });
     this.unwritten.shift();
     this.idleBuffers.push(new Uint8Array(original.buffer));
   }

@@ -1,0 +1,47 @@
+import { Command, Option } from "clipanion";
+import { messageOf, RunError, runCommand, shellCommand, UserError } from "../../index.ts";
+import { ReaderGone, STDERR, write } from "../io.ts";
+import { DigestCommand } from "../options.ts";
+import { outputFor } from "../output.ts";
+
+class RunCommand extends DigestCommand {
+  static override paths = [["run"]];
+  static override usage = Command.Usage({
+    category: "Digests and originals",
+    description: "Run a command and digest what it prints",
+    details:
+      "The command gets the same arguments, environment, input and signals, and its exit status is tc's. Both its streams are digested in their true order. `run --` may be left out.",
+    examples: [
+      ["Run the tests", "$0 npm test"],
+      ["With options", '$0 run --query "login" -- pytest -x tests'],
+      ["A shell script", "$0 run -c 'make && make check'"],
+    ],
+  });
+
+  script = Option.String("-c", { description: "A shell script to run in place of a program" });
+  command = Option.String("--cmd", { description: "The command to take as a hint, if not the one that is run" });
+  words = Option.Proxy({ name: "program" });
+
+  async execute(): Promise<number> {
+    const words = this.words[0] === "--" ? this.words.slice(1) : this.words;
+    if (this.words[0] !== "--" && words[0]?.startsWith("-")) throw new UserError(`tc run has no option ${words[0]}.`);
+    if (!this.script && !words.length) throw new UserError("Name a program to run, as in: tc run -- npm test");
+    if (this.script && words.length) throw new UserError("Give -c SCRIPT or a program, not both. Quote the script.");
+    const argv = this.script ? shellCommand(this.script) : words;
+    const options = { ...this.compressOptions(), command: this.command || this.script, via: "run" };
+    const output = outputFor(this);
+    let status = 0;
+    try {
+      const report = await runCommand(argv, output.write, { ...options, instalments: this.json ? false : undefined });
+      status = report.exitCode;
+      output.end(report);
+    } catch (error) {
+      const cause = (error instanceof RunError && error.cause) || error;
+      if (!(cause instanceof ReaderGone)) write(STDERR, `tc: ${messageOf(error)}\n`);
+      if (error instanceof RunError) return error.status;
+    }
+    return status;
+  }
+}
+
+export default [RunCommand];

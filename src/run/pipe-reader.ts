@@ -1,0 +1,80 @@
+// Reads a command's pipe, which a process that the command left behind may hold open for ever.
+import { closeSync, fstatSync } from "node:fs";
+import { widenPipe } from "./system.ts";
+
+/** Once the command has ended, tc waits this long in all for more output, and takes at most this much. */
+const GRACE_MS = 100;
+const GRACE_BYTES = 4 << 20;
+const BUSY_PIPE_BYTES = 256 << 10;
+
+/**
+ * Without a reader, a server that was left running would die of its next line, so `cat` takes over until it ends.
+ * A caller who reads tc through a pipe would wait for `cat` too; there, the late output is dropped.
+ */
+function leaveReader(readEnd: number): void {
+  const ownOutput = fstatSync(1);
+  const sink = ownOutput.isFile() || ownOutput.isCharacterDevice() ? "inherit" : "ignore";
+  const cat = Bun.which("cat") ?? Bun.which("/bin/cat");
+  if (cat) Bun.spawn([cat], { cwd: "/", detached: true, stdio: [readEnd, sink, "ignore"] }).unref();
+}
+
+/** Only time spent waiting counts, and the pipe is polled once more at the end, so a busy machine loses nothing. */
+class Grace {
+  private msLeft = GRACE_MS;
+  private bytesLeft = GRACE_BYTES;
+  private waitingSince?: number;
+  private timer?: Timer;
+
+  constructor(private readonly expire: () => void) {}
+
+  startWaiting(): void {
+    this.waitingSince = performance.now();
+    this.timer = setTimeout(
+      () => {
+        this.timer = setTimeout(this.expire, 5);
+      },
+      Math.max(0, this.msLeft),
+    );
+  }
+
+  stopWaiting(received: number): void {
+    if (this.waitingSince === undefined) return;
+    clearTimeout(this.timer);
+    const waited = performance.now() - this.waitingSince;
+    this.msLeft -= waited;
+    this.bytesLeft -= received;
+    // A short read has emptied the pipe, so nothing of the command's own is left in it.
+    if (this.bytesLeft < 0 || (this.msLeft < -10 * GRACE_MS && received < 4096)) this.expire();
+  }
+}
+
+/** The pipe's bytes until its end, or until shortly after `exited`. Closes `readEnd`. */
+export async function* readUntilExit(readEnd: number, exited: Promise<unknown>): AsyncGenerator<Uint8Array> {
+  const reader = Bun.file(readEnd).stream().getReader();
+  let [hasExited, isWaiting, isHeldOpen, total] = [false, false, false, 0];
+  const grace = new Grace(() => {
+    isHeldOpen = true;
+    reader.cancel();
+  });
+  exited.then(() => {
+    hasExited = true;
+    if (isWaiting) grace.startWaiting();
+  });
+  try {
+    while (!isHeldOpen) {
+      if (hasExited) grace.startWaiting();
+      isWaiting = true;
+      const { value } = await reader.read();
+      isWaiting = false;
+      grace.stopWaiting(value?.length ?? 0);
+      if (!value) break;
+      if (total < BUSY_PIPE_BYTES && total + value.length >= BUSY_PIPE_BYTES) widenPipe(readEnd);
+      total += value.length;
+      yield value;
+    }
+    if (isHeldOpen) leaveReader(readEnd);
+  } finally {
+    await reader.cancel();
+    closeSync(readEnd);
+  }
+}

@@ -1,0 +1,57 @@
+// One line on a terminal that shows a person what the command last printed. It is gone before any output.
+import { writeSync } from "node:fs";
+import { cleanLines } from "../kernel/index.ts";
+import { isInForeground } from "./system.ts";
+
+const STDERR = 2;
+const REDRAW_MS = 200;
+const TAIL_BYTES = 1024;
+const CLEAR_LINE = "\r\x1b[K";
+const [NO_WRAP, WRAP] = ["\x1b[?7l", "\x1b[?7h"];
+
+export class Progress {
+  private readonly startedAt = performance.now();
+  private readonly ticker?: Timer;
+  private tail: Uint8Array = new Uint8Array();
+  private isStale = false;
+  private isShown = false;
+
+  constructor() {
+    if (isInForeground(STDERR) && process.env.TERM !== "dumb") this.ticker = setInterval(() => this.draw(), REDRAW_MS);
+  }
+
+  note(chunk: Uint8Array): void {
+    if (!this.ticker) return;
+    this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+    this.isStale = true;
+  }
+
+  /** Makes way for output, which says more than the line would. */
+  clear(): void {
+    if (this.isShown) this.print(CLEAR_LINE);
+    this.isShown = this.isStale = false;
+  }
+
+  stop(): void {
+    clearInterval(this.ticker);
+    this.clear();
+  }
+
+  /** Only new output redraws the line, so that a password prompt on the terminal stays. */
+  private draw(): void {
+    if (!this.isStale) return;
+    const lines = new TextDecoder().decode(cleanLines(this.tail)).split("\n");
+    const last = lines.findLast((line) => line.trim())?.replace(/\p{Cc}/gu, " ") ?? "";
+    const seconds = Math.round((performance.now() - this.startedAt) / 1000);
+    this.print(`${CLEAR_LINE}${NO_WRAP}[${seconds}s] ${last}${WRAP}`);
+    [this.isShown, this.isStale] = [true, false];
+  }
+
+  private print(text: string): void {
+    try {
+      writeSync(STDERR, text);
+    } catch {
+      // A terminal that has gone needs no progress.
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import type { Database } from "bun:sqlite";
+import { withIndex } from "./database.ts";
+import { copiesOf } from "./originals.ts";
+import { projectOf, storeFolders } from "./paths.ts";
+
+export interface ListOptions {
+  /** Every project, not only the one that holds `cwd`. */
+  all?: boolean;
+  cwd?: string;
+  limit?: number;
+}
+
+export interface StoredOutput {
+  id: string;
+  /** When it was last stored, in milliseconds since 1970. */
+  time: number;
+  project: string;
+  command: string | null;
+  exitCode: number | null;
+  format: string | null;
+  lines: number;
+  bytes: number | null;
+}
+
+const DEFAULT_LIMIT = 20;
+
+/** The outputs that are still stored, newest first. */
+export function* storedOutputs(db: Database, { all, cwd }: ListOptions): Generator<StoredOutput> {
+  const query = db.query<StoredOutput, [string | null]>(`
+    SELECT id, max(time) AS time, project, command, exitCode, format, lines, bytes FROM ledger
+    WHERE id IS NOT NULL AND kind != 'fetch' AND (?1 IS NULL OR project = ?1) GROUP BY id ORDER BY time DESC`);
+  const folders = storeFolders();
+  for (const output of query.iterate(all ? null : projectOf(cwd))) {
+    if (copiesOf(output.id, folders).length) yield output;
+  }
+}
+
+export function listOutputs(options: ListOptions): StoredOutput[] {
+  return withIndex((db) => [...storedOutputs(db, options).take(options.limit ?? DEFAULT_LIMIT)]);
+}

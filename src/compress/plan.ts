@@ -25,11 +25,17 @@ export async function planFor(given: CompressOptions): Promise<Plan> {
   const { budget, stage, lossless, raw, model, filterFiles } = settings;
   const entries = [{ budget, stage, lossless, raw, model }, given].flatMap(Object.entries);
   const options: CompressOptions = Object.fromEntries(entries.filter(([, value]) => (value ?? "") !== ""));
-  const plan = { options, settings, store: storeSettings(settings), passes: reasonToPass(options, settings) };
+  const plan = { options, settings, store: storeSettings(settings) };
   // What passes is only counted.
-  if (plan.passes) return { ...plan, digest: { userInput: true } };
-  const filters = filterFiles.length ? (await import("../config/filters.ts")).loadFilters(filterFiles) : undefined;
-  return { ...plan, digest: { ...options, filters, formats: formatSettings(settings, given.budget) } };
+  const passing = (passes: CompressReason): Plan => ({ ...plan, passes, digest: { userInput: true } });
+  try {
+    const passes = reasonToPass(options, settings);
+    if (passes) return passing(passes);
+    const filters = filterFiles.length ? (await import("../config/filters.ts")).loadFilters(filterFiles) : undefined;
+    return { ...plan, digest: { ...options, filters, formats: formatSettings(settings, given.budget) } };
+  } catch {
+    return passing("internal-error");
+  }
 }
 
 /** An instalment is not remembered, and it is all cost: the saving is credited to the whole output, once. */

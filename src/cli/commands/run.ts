@@ -6,6 +6,7 @@ import { outputFor } from "../output.ts";
 
 class RunCommand extends DigestCommand {
   static override paths = [["run"]];
+  static takesCommandLine = true;
   static override usage = Command.Usage({
     category: "Digests and originals",
     description: "Run a command and digest what it prints",
@@ -20,11 +21,10 @@ class RunCommand extends DigestCommand {
 
   script = Option.String("-c", { description: "A shell script to run in place of a program" });
   command = Option.String("--cmd", { description: "The command to take as a hint, if not the one that is run" });
-  words = Option.Proxy({ name: "program" });
+  words = Option.Rest({ name: "program" });
 
   async execute(): Promise<number> {
-    const words = this.words[0] === "--" ? this.words.slice(1) : this.words;
-    if (this.words[0] !== "--" && words[0]?.startsWith("-")) throw new UserError(`tc run has no option ${words[0]}.`);
+    const { words } = this;
     if (!this.script && !words.length) throw new UserError("Name a program to run, as in: tc run -- npm test");
     if (this.script && words.length) throw new UserError("Give -c SCRIPT or a program, not both. Quote the script.");
     const argv = this.script ? shellCommand(this.script) : words;

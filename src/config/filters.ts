@@ -95,6 +95,15 @@ export function linearPattern(source: string): RE2JS & Pattern {
   }
 }
 
+/** Past this compiled size, which counted repeats soon reach, the engine captures a hundred times slower. */
+const MAX_PATTERN_STEPS = 500;
+
+function filterPattern(source: string): Pattern {
+  const pattern = linearPattern(source);
+  if (pattern.programSize() <= MAX_PATTERN_STEPS) return pattern;
+  throw new UserError("it is too large. Split it into a list, or use * or + for a counted repeat.");
+}
+
 function patternFaults(table: Table, compile: Format["compile"]): string[] {
   return PATTERN_KEYS.flatMap((key) =>
     [table[key]].flat().flatMap((source) => {
@@ -131,7 +140,7 @@ function faultsInFilter(filter: Table, compile: Format["compile"]): string[] {
 /** A filter named after its file. Throws a `UserError` that lists all of its faults. */
 export function parseFilter(file: ConfigFile): Filter {
   const compiled = new Map<string, Pattern>();
-  const compile = (source: string) => compiled.getOrInsertComputed(source, linearPattern);
+  const compile = (source: string) => compiled.getOrInsertComputed(source, filterPattern);
   const table = parseToml(file.text);
   const faults = faultsInFilter(table, compile);
   if (faults.length) throw new UserError(faults.join(" "));

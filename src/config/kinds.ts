@@ -73,11 +73,18 @@ export function mismatch(name: string, kind: Kind<unknown>, value: unknown): str
   return `${name} must be ${kind.expected}, not ${found}.`;
 }
 
-/** What is wrong with a table whose keys should be those of `fields`. */
+/** Reads "3000", "off" or "Debug" in a file as they are meant. A string is not split into a list, which would be a guess. */
+export function asMeant(kind: Kind<unknown>, value: unknown): unknown {
+  const meant = typeof value === "string" ? kind.fromText(value) : value;
+  return !Array.isArray(meant) && kind.accepts(meant) ? meant : value;
+}
+
+/** What is wrong with a table whose keys should be those of `fields`. Its values are left `asMeant`. */
 export function faultsIn(table: Table, fields: Record<string, Kind<unknown>>, required: string[] = []): string[] {
   const wrong = Object.entries(table).flatMap(([key, value]) => {
     if (!Object.hasOwn(fields, key)) return `unknown key "${key}".${didYouMean(key, Object.keys(fields))}`;
-    return fields[key].accepts(value) ? [] : mismatch(key, fields[key], value);
+    table[key] = asMeant(fields[key], value);
+    return fields[key].accepts(table[key]) ? [] : mismatch(key, fields[key], value);
   });
   return [...wrong, ...required.filter((key) => !(key in table)).map((key) => `${key} is missing.`)];
 }

@@ -5,7 +5,7 @@ import type { FormatSettings } from "../digest/types.ts";
 import { statePaths } from "../store/paths.ts";
 import type { StoreSettings } from "../store/settings.ts";
 import { type ConfigFile, orReport, parseToml, type Report, readFolder, warn } from "./files.ts";
-import { didYouMean, isTable, type Kind, mismatch, type Table } from "./kinds.ts";
+import { asMeant, didYouMean, isTable, type Kind, mismatch, type Table } from "./kinds.ts";
 import { FORMAT_SETTINGS, SETTINGS, type Setting, type SettingValues, variableFor } from "./schema.ts";
 import { PROJECT_FOLDER, trustedFolder } from "./trust.ts";
 
@@ -56,8 +56,8 @@ function applyFile(settings: Settings, { path, text, project }: ConfigFile, repo
   for (const [key, value] of orReport(path, report, () => dottedEntries(parseToml(text))) ?? []) {
     const kind = kindOf(key, project !== undefined);
     if (typeof kind === "string") report(`${path}: ${kind}`);
-    else if (!kind.accepts(value)) report(`${path}: ${mismatch(key, kind, value)}`);
-    else assign(settings, key, value, path);
+    else if (kind.accepts(asMeant(kind, value))) assign(settings, key, asMeant(kind, value), path);
+    else report(`${path}: ${mismatch(key, kind, value)}`);
   }
 }
 

@@ -54,7 +54,7 @@ const LINES = "alpha one\nalpha two\nalpha three\nbravo\ncharlie\n";
 const rule = (keys) => `[[rules]]\nmatch = '^alpha'\n${keys}`;
 
 test.each([
-  [rule('action = "remove"'), "[1-3]\nbravo\ncharlie\n"],
+  [rule('action = "Remove"'), "[1-3]\nbravo\ncharlie\n"],
   [rule('action = "label"\nlabel = "greetings"'), "[1-3: greetings]\nbravo\ncharlie\n"],
   [rule('action = "collapse"'), "alpha one\n[2-3: more like this]\nbravo\ncharlie\n"],
   [rule("action = \"remove\"\nuntil = '^charlie'"), "[1-4]\ncharlie\n"],
@@ -85,6 +85,7 @@ test.each([
   [rule('action = "keep"\nlable = "x"'), 'Did you mean "label"?'],
   [rule('action = "keep"\nhead = 3'), "belongs above the first [[table]]"],
   [rule('action = "label"'), "label is missing"],
+  ["prefix = '(a+ ?){1,900}'", "it is too large"],
   ["[rules]\nmatch = 'a'", "double brackets"],
   ["[[rules]]\nmatch = '(?=a)'\naction = 'keep'", "lookaround and backreferences are not supported"],
   ["[[messages]]\nmatch = '[a'\ntext = 'x'", "[[messages]] 1: match '[a': missing closing ]"],

@@ -65,6 +65,11 @@ test("set takes values as they are typed, and puts them under their descriptions
   expect(box.tc(["config", "set", "formats.pytets.budget", "9"]).stderr).toContain('Did you mean "pytest"?');
 });
 
+test("quoted numbers and switches, and other letter case, are read as they are meant", () => {
+  const { stdout } = withConfig('budget = "3000"\nstore = "off"\nstage = "DEBUG"').tc(["config", "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({ budget: 3000, store: false, stage: "debug" });
+});
+
 test("set writes through a symbolic link", () => {
   const box = withConfig();
   mkdirSync(dirname(box.path), { recursive: true });

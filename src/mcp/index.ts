@@ -3,7 +3,6 @@
  * any revision of the protocol. A `Tool` in tools/ only maps its arguments to a library call, inside the
  * client's `Workspace`. proxy/ stands in front of other servers.
  */
-import { statSync } from "node:fs";
 import { type McpRequestContext, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { version } from "../../package.json";
 import { loadSettings, UserError } from "../index.ts";
@@ -11,7 +10,7 @@ import { Activity, type Call } from "./call.ts";
 import { registerResources } from "./resources.ts";
 import { workspaceFinder } from "./roots.ts";
 import { toolsFor } from "./tools/index.ts";
-import { Workspace } from "./workspace.ts";
+import { isFolder, Workspace } from "./workspace.ts";
 
 function progressOf({ mcpReq }: ServerContext): Call["progress"] {
   const progressToken = mcpReq._meta?.progressToken;
@@ -26,7 +25,7 @@ function progressOf({ mcpReq }: ServerContext): Call["progress"] {
 
 /** `roots` are folders that the user chose in place of the client's. The list of tools is settled here. */
 export function mcpServerFactory(roots: readonly string[]): (context: McpRequestContext) => McpServer {
-  const missing = roots.find((root) => !statSync(root, { throwIfNoEntry: false })?.isDirectory());
+  const missing = roots.find((root) => !isFolder(root));
   if (missing !== undefined) throw new UserError(`--root ${missing} is not a folder`);
   const tools = Object.entries(toolsFor(loadSettings()));
   const activity = new Activity();

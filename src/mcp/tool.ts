@@ -32,9 +32,14 @@ function terseSchema(input: z.ZodType): Record<string, unknown> {
   return JSON.parse(JSON.stringify(full, (key, value) => (unlisted.has(key) ? undefined : value)));
 }
 
+/** Some models send null for each argument that they leave out. */
+function withoutNulls(args: unknown): object {
+  return Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+}
+
 export function tool<Shape extends z.ZodRawShape, Context = unknown>(spec: ToolSpec<Shape, Context>): Tool<Context> {
   // A misspelt argument must not be dropped: the answer would be to another question.
-  const input = z.strictObject(spec.input);
+  const input = z.preprocess(withoutNulls, z.strictObject(spec.input));
   const json = terseSchema(input);
   return {
     description: spec.description,

@@ -1,10 +1,14 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../index.ts";
 
 function holds(folder: string, path: string): boolean {
   return path === folder || path.startsWith(join(folder, sep));
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The path with every symbolic link resolved, as far as it exists. */
@@ -24,12 +28,13 @@ export class Workspace {
   static of(given: readonly string[]): Workspace {
     const here = realpathSync(".");
     const roots = given.map((root) => realPath(resolve(root)));
-    if (roots.length) return new Workspace(roots, roots.find((root) => holds(root, here)) ?? roots[0]);
+    const folders = roots.filter(isFolder);
+    if (roots.length) return new Workspace(roots, folders.find((root) => holds(root, here)) ?? folders[0] ?? here);
     // Desktop clients start their servers in / or the home folder, which nobody meant to open up.
     return new Workspace(holds(here, realPath(homedir())) ? [] : [here], here);
   }
 
-  /** The real path as seen from `cwd`, if it is inside a root. Whether a path outside exists is not revealed. */
+  /** The real path as seen from `cwd`, if it is inside a root. */
   locate(path = "."): string {
     if (!this.roots.length) {
       throw new UserError(`the client names no roots and ${this.cwd} is no project: start tc with --root FOLDER`);

@@ -47,12 +47,10 @@ class ProxyCommand extends Command {
   });
   budget = Option.String("--budget", { description: "Tokens for context in each digest" });
   lossless = Option.Boolean("--lossless", { description: "Only clean and factor: hide no line" });
-  server = Option.Proxy({ name: "server" });
+  server = Option.Rest({ name: "server" });
 
   async execute(): Promise<number> {
-    const argv = this.server[0] === "--" ? this.server.slice(1) : this.server;
-    if (!argv.length) throw new UserError("name the server's command: tc mcp proxy -- SERVER ARG…");
-    if (argv[0].startsWith("-")) throw new UserError(`${argv[0]} is not an option of tc mcp proxy`);
+    if (!this.server.length) throw new UserError("name the server's command: tc mcp proxy -- SERVER ARG…");
     const descriptions = DESCRIPTION_STYLES.find((style) => style === (this.descriptions || "short").toLowerCase());
     if (!descriptions) {
       throw new UserError(`--descriptions takes one of ${DESCRIPTION_STYLES.join(", ")}, not "${this.descriptions}".`);
@@ -61,7 +59,7 @@ class ProxyCommand extends Command {
     const session = this.memory ? `mcp-proxy-${crypto.randomUUID()}` : undefined;
     const options = { descriptions, intent, lossless, session, budget: wholeNumber("--budget", this.budget) };
     const { proxy } = await import("../../mcp/proxy/index.ts");
-    return proxy(argv, options, stopSignal());
+    return proxy(this.server, options, stopSignal());
   }
 }
 

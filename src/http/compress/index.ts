@@ -42,7 +42,13 @@ const compressOptions = z
   .partial();
 
 const showOptions = z
-  .strictObject({ range: z.string(), grep: z.string(), context: integer, field: z.string(), session: z.string() })
+  .strictObject({
+    range: z.string(),
+    grep: z.string(),
+    context: integer.pipe(z.number().nonnegative()),
+    field: z.string(),
+    session: z.string(),
+  })
   .partial();
 
 const jsonBody = z.looseObject({ content: z.string() });

@@ -1,14 +1,25 @@
-import { rankLines } from "../../index.ts";
+import { estimateTokens, rankLines } from "../../index.ts";
 import { isObject, type Json } from "../wire.ts";
 import { type DescriptionStyle, shorten } from "./descriptions.ts";
 
 /** How many of the tools that match an intent keep their whole description. */
 const SPELLED_OUT = 5;
+/** What listing the help tool costs. */
+const HELP_TOKENS = 50;
 
 export interface CatalogueOptions {
   descriptions: DescriptionStyle;
   /** What the agent is about to do. The tools that match it come first, and the others get one sentence. */
   intent?: string;
+}
+
+function descriptionIn({ description }: Json): string {
+  return typeof description === "string" ? description : "";
+}
+
+function shorteningPays(page: readonly Json[]): boolean {
+  const saved = page.map(descriptionIn).map((text) => estimateTokens(text) - estimateTokens(shorten(text, "short")));
+  return saved.reduce((sum, tokens) => sum + tokens, 0) > HELP_TOKENS;
 }
 
 /** The server's tools: how they are presented, and their own descriptions for the help tool. */
@@ -37,7 +48,10 @@ export class Catalogue {
     const { descriptions, intent } = this.options;
     const texts = page.map(({ name, description = "" }) => `${name} ${description}`.replace(/[\s_-]+/g, " "));
     const scores = intent && page.length ? rankLines(texts, intent) : [];
-    if (!scores.some((score) => score > 0)) return page.map((tool) => this.describe(tool, descriptions));
+    if (!scores.some((score) => score > 0)) {
+      const style = descriptions === "short" && !this.hasCut && !shorteningPays(page) ? "verbatim" : descriptions;
+      return page.map((tool) => this.describe(tool, style));
+    }
     return page
       .map((tool, index) => ({ tool, score: scores[index] }))
       .sort((a, b) => b.score - a.score)
@@ -48,7 +62,7 @@ export class Catalogue {
   }
 
   private describe(tool: Json, style: DescriptionStyle): Json {
-    const original = typeof tool.description === "string" ? tool.description : "";
+    const original = descriptionIn(tool);
     this.originals.set(tool.name, original);
     const description = shorten(original, style);
     if (description === original) return tool;

@@ -52,7 +52,12 @@ export class Interceptor {
   }
 
   /** What to hand to the client: the same bytes, unless a result in them was rewritten. */
-  async fromServer(line: Buffer): Promise<Buffer | string> {
+  fromServer(line: Buffer): Promise<Buffer | string> {
+    // Whatever goes wrong in a rewrite, the client must still get its answer.
+    return this.rewriteResults(line).catch(() => line);
+  }
+
+  private async rewriteResults(line: Buffer): Promise<Buffer | string> {
     const parsed = this.awaitsAnswers ? parseExactly(line) : undefined;
     let changed = false;
     for (const message of [parsed].flat().filter(isObject)) {
@@ -118,9 +123,8 @@ export class Interceptor {
     let changed = false;
     for (const block of result.content.filter(isObject)) {
       if (block.type !== "text" || typeof block.text !== "string" || !isForModel(block)) continue;
-      // Whatever goes wrong here, the client must still get its answer.
-      const digest = await compress(block.text, options).catch(() => undefined);
-      if (digest?.compressed) [block.text, changed] = [digest.content, true];
+      const digest = await compress(block.text, options);
+      if (digest.compressed) [block.text, changed] = [digest.content, true];
     }
     return changed ? result : undefined;
   }

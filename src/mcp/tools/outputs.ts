@@ -9,13 +9,13 @@ export const compressTool = tool({
   description: "Digest output: every failure stays, and show returns the rest.",
   input: {
     content: z.string(),
-    command: text,
+    command: text.describe("that printed it"),
     exit_code: z.int().optional(),
-    query: text,
-    tool: text,
-    budget: z.int().min(1).optional(),
+    query: text.describe("what you look for"),
+    tool: text.describe("format, if known"),
+    budget: z.int().min(1).optional().describe("tokens"),
     stage: z.enum(STAGES).optional(),
-    session: text.describe("new after compaction"),
+    session: text.describe("refer to text already sent; use a new id after compaction"),
     passthrough: z.boolean().optional(),
   },
   async call({ content: output, exit_code: exitCode, passthrough: raw, ...given }, { workspace, activity }: Call) {

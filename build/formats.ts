@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { FormatSpec } from "../src/formats/schema.ts";
+import { type FormatSpec, RULE_PATTERNS } from "../src/formats/schema.ts";
 import { OUT, ROOT } from "./paths.ts";
 
 const SOURCES = join(ROOT, "src", "formats");
@@ -7,7 +7,7 @@ const SOURCES = join(ROOT, "src", "formats");
 /** Source text for a function that builds the format. Literal patterns are compiled with the executable. */
 function builderOf(name: string, spec: FormatSpec): string {
   const rules = (spec.rules ?? []).map((rule) => ({ ...rule, match: [rule.match].flat().join("|") }));
-  const used = rules.flatMap((rule) => [rule.match, rule.until, rule.since, rule.before, rule.shows, rule.hides]);
+  const used = rules.flatMap((rule) => [rule.match, ...RULE_PATTERNS.map((key) => rule[key])]);
   const sources = new Set([...used, spec.prefix].filter((source) => source !== undefined));
   const cases = [...sources].map((source) => `case ${JSON.stringify(source)}: return ${new RegExp(source)};`);
   const compile = `compile(source) { switch (source) { ${cases.join("\n")} default: return new RegExp(source); } }`;

@@ -32,7 +32,7 @@ function foldRepeats(sheet: Sheet, rows: readonly number[]): number[] {
 }
 
 /** Keeps the first, the last and the unusual members of a group. */
-function foldGroup(sheet: Sheet, group: readonly number[]): void {
+function foldRows(sheet: Sheet, group: readonly number[]): void {
   const { rarities } = sheet.folds;
   const unusual = new Set(
     group
@@ -57,7 +57,7 @@ function foldLookAlikes(sheet: Sheet, rows: readonly number[], room: number): vo
   const isTight = tokensOf(sheet, rows) > room;
   for (const group of Map.groupBy(rows, (row) => twins[row]).values()) {
     const isChatter = hasTimestamp(sheet.texts[group[0]]) || isTight;
-    if (countOf(sheet, group) >= (isChatter ? FEWEST_LOOK_ALIKES : FEWEST_TWINS * 3)) foldGroup(sheet, group);
+    if (countOf(sheet, group) >= (isChatter ? FEWEST_LOOK_ALIKES : FEWEST_TWINS * 3)) foldRows(sheet, group);
   }
   const left = rows.filter((row) => sheet.worths[row] >= Worth.Floor);
   let excess = left.reduce((sum, row) => sum + sheet.page.tokens[row], 0) - room;
@@ -66,7 +66,7 @@ function foldLookAlikes(sheet: Sheet, rows: readonly number[], room: number): vo
   );
   for (const group of groups.sort((a, b) => b.length - a.length)) {
     if (excess <= 0 && group.length < 50) break;
-    foldGroup(sheet, group);
+    foldRows(sheet, group);
     for (const row of group) if (sheet.worths[row] < Worth.Floor) excess -= sheet.page.tokens[row];
   }
 }

@@ -45,14 +45,26 @@ function markRegion(sheet: Sheet, row: number, rule: Rule, rowRules: RowRules): 
   return row;
 }
 
+/** A heading with no finding under it is an ordinary line, unless it only announces a test. */
+function releaseUnusedHeadings(sheet: Sheet, rowRules: RowRules): void {
+  const used = new Set(sheet.findings.map((finding) => finding.heading));
+  for (let row = 0; row < sheet.size; row++) {
+    if (sheet.roles[row] !== Role.Heading || used.has(row)) continue;
+    const announcesTest = rowRules[row]?.format.shape === "test-report" && !sheet.texts[row].includes("FAIL");
+    sheet.roles[row] = announcesTest ? Role.Noise : Role.Unknown;
+  }
+}
+
 export function markRows(sheet: Sheet, rowRules: RowRules): void {
   let heading: number | undefined;
   for (let row = 0; row < sheet.size; row++) {
     const rule = rowRules[row];
+    const headingRule = heading === undefined ? undefined : rowRules[heading];
+    if (headingRule?.until?.test(matchable(sheet.texts[row]))) heading = undefined;
     if (!rule) continue;
     if (opensFinding(rule)) {
       const [first, last] = findingExtent(sheet, row, rule, rowRules);
-      const isUnderHeading = heading !== undefined && rowRules[heading]?.format === rule.format;
+      const isUnderHeading = headingRule?.format === rule.format;
       sheet.findings.push(
         readFinding(sheet, rule, { head: row, first, last, heading: isUnderHeading ? heading : undefined }),
       );
@@ -60,9 +72,10 @@ export function markRows(sheet: Sheet, rowRules: RowRules): void {
       continue;
     }
     const { action } = rule.spec;
-    if (action === "heading") heading = row;
-    else if (action === "summary" && rule.format.name !== GENERIC) heading = undefined;
     markRow(sheet, row, rule, rowRules);
-    if (rule.until) row = markRegion(sheet, row, rule, rowRules);
+    if (action === "heading") heading = row;
+    else if (rule.until) row = markRegion(sheet, row, rule, rowRules);
+    if (action === "summary" && rule.format.name !== GENERIC) heading = undefined;
   }
+  releaseUnusedHeadings(sheet, rowRules);
 }

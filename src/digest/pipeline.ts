@@ -1,6 +1,6 @@
 // The steps from a page to a digest, in order.
 import { SHAPES } from "../formats/shapes/index.ts";
-import { listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
+import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { emphasise } from "./emphasis.ts";
 import { filterMessage, keepHeadAndTail } from "./filter-effects.ts";
@@ -40,6 +40,7 @@ function rateLossless(sheet: Sheet): void {
 
 function rateByNeed(sheet: Sheet): void {
   if (sheet.roles.includes(Role.Pass)) markSuiteTitles(sheet);
+  blameLogsOfFailedTests(sheet);
   foldFindings(sheet);
   foldUnknownRows(sheet);
   emphasise(sheet);

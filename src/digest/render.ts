@@ -65,7 +65,7 @@ function unnamedFindings(sheet: Sheet, shown: Uint8Array): Map<number, string> {
   for (const finding of sheet.findings) {
     let representative = finding;
     while (representative.foldedInto) representative = representative.foldedInto;
-    if (!shown[representative.head]) unnamed.set(finding.head, finding.isFailure ? "failures" : "warnings");
+    if (!shown[representative.head]) unnamed.set(finding.head, finding.label);
   }
   return unnamed;
 }

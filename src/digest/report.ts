@@ -25,10 +25,7 @@ export function mainFormat({ owners }: Sheet): string {
 }
 
 export function failuresOf({ findings, texts, page }: Sheet): Failure[] {
-  const failures = findings.filter(({ isFailure, foldedInto, messageRows, name }) => {
-    const isMention = foldedInto?.name && name && !messageRows.length && foldedInto.messageRows.length;
-    return isFailure && !isMention;
-  });
+  const failures = findings.filter(({ isFailure, isRestatement }) => isFailure && !isRestatement);
   return failures.map(({ name, place, headline, messageRows, cause, head, first, last }) => {
     const message = [headline, ...messageRows.map((row) => texts[row].trim())].filter(Boolean).join("\n");
     return {

@@ -1,36 +1,24 @@
-import type { Format, Pattern, RuleSpec } from "../formats/schema.ts";
+import { type Format, type Pattern, RULE_PATTERNS, type RuleSpec } from "../formats/schema.ts";
 
 /** A rule with its patterns compiled. */
-export interface Rule {
+export interface Rule extends Partial<Record<(typeof RULE_PATTERNS)[number], Pattern>> {
   format: Format;
   spec: RuleSpec;
   patterns: Pattern[];
-  until?: Pattern;
-  since?: Pattern;
-  before?: Pattern;
-  shows?: Pattern;
-  hides?: Pattern;
 }
 
 const compiled = new WeakMap<Format, Rule[]>();
 
+function compileRule(format: Format, spec: RuleSpec): Rule {
+  const sources = typeof spec.match === "string" ? [spec.match] : spec.match;
+  const rule: Rule = { format, spec, patterns: sources.map((source) => format.compile(source)) };
+  for (const key of RULE_PATTERNS) rule[key] = spec[key] === undefined ? undefined : format.compile(spec[key]);
+  return rule;
+}
+
 export function rulesOf(format: Format): Rule[] {
-  let rules = compiled.get(format);
-  if (!rules) {
-    const compile = (source?: string): Pattern | undefined =>
-      source === undefined ? undefined : format.compile(source);
-    rules = (format.rules ?? []).map((spec) => ({
-      format,
-      spec,
-      patterns: (typeof spec.match === "string" ? [spec.match] : spec.match).map((source) => format.compile(source)),
-      until: compile(spec.until),
-      since: compile(spec.since),
-      before: compile(spec.before),
-      shows: compile(spec.shows),
-      hides: compile(spec.hides),
-    }));
-    compiled.set(format, rules);
-  }
+  const rules = compiled.get(format) ?? (format.rules ?? []).map((spec) => compileRule(format, spec));
+  compiled.set(format, rules);
   return rules;
 }
 
@@ -44,5 +32,5 @@ export function capturesOf({ patterns }: Rule, text: string): Record<string, str
 }
 
 export function opensFinding(rule?: Rule): boolean {
-  return rule?.spec.action === "failure" || rule?.spec.action === "warning";
+  return rule?.spec.action === "failure" || rule?.spec.action === "warning" || rule?.spec.action === "item";
 }

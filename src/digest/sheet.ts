@@ -43,9 +43,12 @@ export const Worth = {
   Noise: 0,
 } as const;
 
-/** A failure or a warning, with the rows that belong to it. */
+/** A failure, a warning or an item such as a planned change, with the rows that belong to it. */
 export interface Finding {
   isFailure: boolean;
+  isItem: boolean;
+  /** What a gap marker calls it. */
+  label: string;
   format: Format;
   head: number;
   first: number;
@@ -67,6 +70,8 @@ export interface Finding {
   cause: string;
   /** The finding whose note names this one. */
   foldedInto?: Finding;
+  /** Whether it only says again what `foldedInto` says. */
+  isRestatement?: boolean;
 }
 
 /** tc's own words, printed in brackets after the last shown row from `first` to `last`. */

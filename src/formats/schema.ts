@@ -9,6 +9,7 @@ export const ACTIONS = [
   "heading",
   "pass",
   "summary",
+  "item",
   "warning",
   "failure",
 ] as const;
@@ -24,12 +25,14 @@ export interface RuleSpec {
   action: Action;
   /** What the gap marker calls these lines. */
   label?: string;
-  /** The rule also covers the lines that follow, up to but without one that matches this. */
+  /** The rule also covers the lines that follow, up to but without one that matches this. A heading applies to them. */
   until?: string;
   /** A finding also covers the lines before it, back to but without one that matches this. */
   since?: string;
   /** The rule applies only to the lines above one that matches this, back to another tool's summary. */
   before?: string;
+  /** A finding's name runs on over the next lines, to the first that matches this. */
+  name_until?: string;
   /** Lines of a finding that are part of its message however long it is. */
   shows?: string;
   /** Lines of a finding that are shown only in the `debug` stage. */
@@ -37,6 +40,9 @@ export interface RuleSpec {
   /** The characters that `clip` leaves. */
   width?: number;
 }
+
+/** The keys of a rule, beside `match`, that hold a regular expression. */
+export const RULE_PATTERNS = ["until", "since", "before", "name_until", "shows", "hides"] as const;
 
 /** A note in place of the output, for runs that did not fail. */
 export interface MessageSpec {

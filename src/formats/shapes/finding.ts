@@ -5,6 +5,7 @@ import { type Finding, Role, type Sheet, Worth } from "../../digest/sheet.ts";
 import { codeFrameWorth } from "./code-frame.ts";
 import { type Frame, frameAt, rateTrace } from "./stack-trace.ts";
 
+const MOST_NAME_LINES = 8;
 const OPENING_LINES = 6;
 const MOST_MESSAGE_LINES = 20;
 const MOST_DETAIL_LINES = 24;
@@ -15,10 +16,12 @@ const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+)?\s*\S+:\d+(
 const BOILERPLATE =
   /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|[{}\]),]+|-{2,3}|\.{3})$/;
 
+const MARKED_AS_ERROR = /^\s*[×✖] /;
+
 type Extent = Pick<Finding, "head" | "first" | "last" | "heading">;
 
 /** Rates the rows around the head, and collects the message and the frames' places. */
-function rateBody(sheet: Sheet, finding: Finding, rule: Rule): void {
+function rateBody(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: number): void {
   const { texts } = sheet;
   const { messageRows } = finding;
   let trace: Frame[] = [];
@@ -33,11 +36,12 @@ function rateBody(sheet: Sheet, finding: Finding, rule: Rule): void {
   };
 
   for (let row = finding.first; row <= finding.last; row++) {
-    if (row === finding.head || sheet.roles[row] === Role.Blank) continue;
+    if ((row >= finding.head && row <= lastOfName) || sheet.roles[row] === Role.Blank) continue;
     const text = matchable(texts[row]);
     const isShown = rule.shows?.test(text) ?? false;
     const frame = isShown ? undefined : frameAt(texts, row);
     if (frame) {
+      frame.isLibrary ||= rule.hides?.test(text) ?? false;
       frame.end = Math.min(frame.end, finding.last);
       trace.push(frame);
       row = frame.end;
@@ -68,50 +72,72 @@ function rateBody(sheet: Sheet, finding: Finding, rule: Rule): void {
   endTrace();
 }
 
-/** A warning costs its head and place, and its first words if the head has none. The rest is detail. */
-function lowerToWarning(sheet: Sheet, finding: Finding): void {
-  const { head, first, last, messageRows, place } = finding;
-  for (let row = first; row <= last; row++) {
-    const isPlace = place !== undefined && sheet.worths[row] === Worth.Message && sheet.texts[row].includes(place);
-    if (isPlace || (row === messageRows[0] && !finding.headline)) sheet.need(head, row);
-    sheet.worths[row] =
-      row === messageRows[0] || row === messageRows[1] ? Worth.Context : Math.min(sheet.worths[row], Worth.Aside);
-    if (row !== head) sheet.need(row, head);
+/** Adds the rows that the name runs on over, and returns the last of them. */
+function readName(sheet: Sheet, finding: Finding, { name_until }: Rule): number {
+  const { head, last } = finding;
+  if (!name_until || (finding.name && name_until.test(sheet.texts[head]))) return head;
+  const end = sheet.texts
+    .slice(head + 1, Math.min(last, head + MOST_NAME_LINES) + 1)
+    .findIndex((text) => name_until.test(text));
+  for (let row = head + 1; row <= head + end + 1; row++) {
+    finding.name = `${finding.name ?? ""} ${sheet.texts[row].trim()}`.trim().replace(/:$/, "");
+    sheet.rate(row, Worth.Failure);
+    sheet.need(head, row);
   }
-  sheet.rate(head, Worth.Warning);
+  return head + end + 1;
 }
 
-/** Reads and rates the finding that a rule opened. */
+/** A heading is shown above its findings, which then need not repeat it. One for another file is not theirs. */
+function linkHeading(sheet: Sheet, finding: Finding, placeInHead?: string): void {
+  if (finding.heading === undefined) return;
+  const [heading, text] = [sheet.texts[finding.heading], sheet.texts[finding.head]];
+  const file = placeInHead?.match(/^[^:(]*[A-Za-z]/)?.[0] ?? "";
+  if (heading.includes(": In ") && !heading.startsWith(file)) finding.heading = undefined;
+  else sheet.need(finding.head, finding.heading);
+  if (heading === file && text === sheet.page.texts[finding.head])
+    sheet.forms.set(finding.head, text.replace(`${file}:`, ""));
+}
+
+/** The rows' text without what differs between two findings of one cause. */
+export function causeOf(sheet: Sheet, { headline, place = "" }: Finding, rows: readonly number[]): string {
+  const lines = [headline, ...rows.map((row) => sheet.texts[row].replace(/^[\s|~-]*\^[\s^~-]*/, ""))];
+  return lines
+    .map((line) => withoutVolatile(line).replace(place, "").replace(/\s+/g, " "))
+    .filter(Boolean)
+    .join("\n");
+}
+
+/** Reads the finding that a rule opened, and rates it as a failure. Folding lowers those that are less. */
 export function readFinding(sheet: Sheet, rule: Rule, extent: Extent): Finding {
-  const { head, first, last, heading } = extent;
+  const { head, first, last } = extent;
+  const { action, label = `${action}s` } = rule.spec;
   const text = matchable(sheet.texts[head]);
   const { name, kind, message, place = name ? undefined : placeIn(text) } = capturesOf(rule, text);
   const headline = message ?? (name ? "" : place ? sheet.texts[head].replace(place, "") : sheet.texts[head]);
   const finding: Finding = {
     ...extent,
-    isFailure: rule.spec.action === "failure",
+    isFailure: action === "failure",
+    isItem: action === "item",
+    label,
     format: rule.format,
     name: name?.trim(),
     place,
     kind,
-    headline: headline.replace(/^[\s:-]+/, ""),
+    headline: headline.replace(/^[\s:-]+/, "") + (message === undefined ? "" : sheet.texts[head].slice(text.length)),
     messageRows: [],
     frameCount: 0,
     cause: "",
   };
-  rateBody(sheet, finding, rule);
+  rateBody(sheet, finding, rule, readName(sheet, finding, rule));
   for (let row = first; row <= last; row++) {
     if (sheet.roles[row] !== Role.Blank) sheet.roles[row] = row === head ? Role.Head : Role.Body;
     sheet.owners[row] = rule.format.name;
   }
-  if (heading !== undefined) sheet.need(head, heading);
-  if (finding.isFailure) sheet.rate(head, Worth.Failure);
-  else lowerToWarning(sheet, finding);
-
-  const said = finding.messageRows.slice(0, finding.isFailure ? undefined : Number(!finding.headline));
-  const lines = said.map((row) => sheet.texts[row].replace(/^[\s|^~-]*\^[\s^~-]*/, ""));
-  finding.place ??= said.map((row) => placeIn(sheet.texts[row])).find(Boolean);
-  const withoutOwn = (line: string): string => withoutVolatile(line).replace(finding.place ?? "", "");
-  finding.cause = [finding.headline, ...lines].map(withoutOwn).filter(Boolean).join("\n");
+  sheet.rate(head, Worth.Failure);
+  linkHeading(sheet, finding, place);
+  const { messageRows } = finding;
+  finding.isFailure ||= !finding.headline && MARKED_AS_ERROR.test(sheet.texts[messageRows[0]] ?? "");
+  for (const row of messageRows) finding.place ??= placeIn(sheet.texts[row]);
+  finding.cause = causeOf(sheet, finding, messageRows);
   return finding;
 }

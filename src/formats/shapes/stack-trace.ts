@@ -3,7 +3,7 @@ import { indentOf, matchable, placeIn } from "../../digest/lines.ts";
 import { type Sheet, Worth } from "../../digest/sheet.ts";
 
 const ONE_LINE_FRAME =
-  /^\s*(?:at (?:async |new )?\S.*(?::\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$)/;
+  /^\s*(?:at (?:async |new )?\S.*(?::\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$|(?:async |new )?[\w.<>]+(?: \[as \w+\])? \((?:\S+:\d+:\d+|index \d+|<anonymous>)\)$|node:\S+:\d+:\d+$)/;
 const PYTHON_FRAME = /^\s*(?:\| +)?File "[^"]+", line \d+|^\S+\.py:\d+: in \S+$/;
 /** Go and Rust name the function on one line and its file on the next. */
 const PLACE_OF_FUNCTION = /^\s+(?:\S+\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?(?: fp=.*)?|at \S+\.\w+:\d+(?::\d+)?)$/;

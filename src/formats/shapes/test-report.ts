@@ -38,3 +38,11 @@ export function listPasses(sheet: Sheet): void {
     sheet.worths[row] = Worth.Listed;
   }
 }
+
+/** Where a runner prints a test's messages as they come, only its later verdict says that they explain a failure. */
+export function blameLogsOfFailedTests({ findings, texts }: Sheet): void {
+  const failed = new Set(findings.filter((finding) => finding.isFailure).map((finding) => finding.name));
+  for (const finding of findings) {
+    if (finding.heading !== undefined && failed.has(texts[finding.heading].split(" ").at(-1))) finding.isFailure = true;
+  }
+}

@@ -1,0 +1,76 @@
+// Failures with one cause are shown once, and a note names the others.
+import { foldGroup, hideBehind, isLogged, kindOf } from "./fold-group.ts";
+import type { Finding, Sheet } from "./sheet.ts";
+
+/** Past `most` findings that differ only in values, all but `shown` are named without theirs. */
+const VARIANTS = {
+  reported: { most: 30, shown: 10 },
+  /** A log repeats one event with new ids, so fewer of those tell the story. */
+  logged: { most: 12, shown: 3 },
+  items: { most: 6, shown: 3 },
+};
+/** Past this, a note counts places by file. Names are always spelled out. */
+const PLACES_CHARS = 1000;
+
+const isDetailed = ({ messageRows, frameCount }: Finding): boolean => messageRows.length + frameCount > 0;
+const lastWordOf = ({ name = "" }: Finding): string => name.slice(-40).match(/\w+(?=\W*$)/)?.[0] ?? name;
+const plainName = ({ name = "" }: Finding): string => name.replaceAll("::", ".").replace(/\s+/g, " ");
+const endsWithWord = (text: string, end: string): boolean =>
+  text.endsWith(end) && !/\w/.test(text.at(-end.length - 1) ?? "");
+
+function restates(mention: Finding, detailed: Finding): boolean {
+  const [short, full] = [plainName(mention), plainName(detailed)];
+  const isSameTest = endsWithWord(full, short) || endsWithWord(short, full) || full.startsWith(`${short}(`);
+  return isSameTest && detailed.cause.includes(mention.cause.replace(/\.{3}$/, "").trim());
+}
+
+/** A runner names a failure as it happens, again with its details, and again at the end. Once is enough. */
+export function hideRestatements(sheet: Sheet, findings: readonly Finding[]): Finding[] {
+  const detailed = new Map<string, Finding[]>();
+  for (const finding of findings.filter((finding) => finding.name && isDetailed(finding))) {
+    for (const key of new Set([lastWordOf(finding), finding.name?.match(/^\w+(?=\()/)?.[0] ?? ""])) {
+      const known = detailed.get(key) ?? [];
+      if (known.length < 200) detailed.set(key, [...known, finding]);
+    }
+  }
+  const firsts = new Map<string, Finding>();
+  return findings.filter((finding) => {
+    const { name, place, heading, cause } = finding;
+    if (!name && (!place || isLogged(sheet, finding))) return true;
+    const identity = [sheet.texts[heading ?? -1], name, place, cause].join("\n");
+    const fuller = name && !isDetailed(finding) ? detailed.get(lastWordOf(finding)) : undefined;
+    const earlier = fuller?.find((other) => restates(finding, other)) ?? firsts.get(identity);
+    if (earlier) hideBehind(sheet, finding, earlier);
+    else firsts.set(identity, finding);
+    finding.isRestatement = earlier !== undefined;
+    return !earlier;
+  });
+}
+
+/** Folding a one-line finding saves nothing unless its message is longer than its name. */
+function isWorthFolding([{ first, last, cause }, ...others]: readonly Finding[]): boolean {
+  return cause !== "" && (last > first || cause.length > 20 || others.length > 2);
+}
+
+export function foldFailures(sheet: Sheet, findings: readonly Finding[]): void {
+  const charsFor = ([{ name }]: readonly Finding[]): number => (name ? Number.POSITIVE_INFINITY : PLACES_CHARS);
+  // Items such as goroutines say little, so their frames tell them apart.
+  const keyOf = ({ cause, origin, place, isItem, frameCount }: Finding): string =>
+    `${cause}\n${origin}\n${isItem && frameCount ? place : ""}`;
+  const distinct: Finding[] = [];
+  for (const group of Map.groupBy(findings, keyOf).values()) {
+    const isFolded = isWorthFolding(group);
+    if (isFolded)
+      foldGroup(sheet, group, group[0].name && group[0].isFailure ? "same failure" : "same", charsFor(group));
+    for (const finding of isFolded ? group.slice(0, 1) : group) if (finding.cause) distinct.push(finding);
+  }
+  if (distinct.length <= VARIANTS.items.most) return;
+  for (const variants of Map.groupBy(distinct, (finding) => kindOf(sheet, finding)).values()) {
+    const logged = isLogged(sheet, variants[0]);
+    const { most, shown } = VARIANTS[logged ? "logged" : variants[0].isItem ? "items" : "reported"];
+    if (variants.length <= most) continue;
+    // One with a note of its own already stands for others.
+    const routine = variants.filter(({ head }) => (logged ? !sheet.folds.rarities[head] : !sheet.notes.has(head)));
+    foldGroup(sheet, routine.slice(shown - 1), "similar", charsFor(variants));
+  }
+}

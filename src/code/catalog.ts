@@ -46,9 +46,7 @@ const isIndexed = (language?: Language): language is Language =>
   language?.isCode === true || ["markdown", "sql", "make"].includes(language?.name ?? "");
 
 export function definitionsOf({ entry }: CatalogFile): Definition[] {
-  return entry?.definitions
-    ? JSON.parse(Bun.zstdDecompressSync(entry.definitions).toString())
-    : [];
+  return entry?.definitions ? JSON.parse(Bun.zstdDecompressSync(entry.definitions).toString()) : [];
 }
 
 /** The catalog is kept on disk, so a secret in a constant's value is masked. */

@@ -34,7 +34,7 @@ export class Compressor {
     private readonly emit: (bytes: Uint8Array) => void,
   ) {
     this.original = new Spool({ keepSecrets: plan.store.keepSecrets, dryRun: plan.options.dryRun });
-    if (plan.options.model || plan.settings.pluginFiles.length) this.whole = [];
+    if (plan.explores || plan.options.model || plan.settings.pluginFiles.length) this.whole = [];
     try {
       this.digester = new Digester(plan.digest);
     } catch {
@@ -65,7 +65,7 @@ export class Compressor {
     else await this.original.write(chunk).catch(() => this.fail("not-stored"));
     const passes = this.withDigester((digester) => {
       digester.write(chunk);
-      return digester.passesThrough;
+      return digester.passesThrough && !(this.plan.explores && this.whole);
     });
     if (passes || this.setback || this.plan.passes) this.release();
     this.busyMs += performance.now() - start;
@@ -128,7 +128,11 @@ export class Compressor {
   }
 
   private async decideWithPlugins(own: Digest, { exitCode }: Late): Promise<Decision> {
-    const { options, settings } = this.plan;
+    const { options, settings, explores } = this.plan;
+    if (this.whole && explores && !(exitCode ?? options.exitCode)) {
+      const { asSignatures } = await import("../code/explore.ts");
+      return decide(await asSignatures(own, Buffer.concat(this.whole), explores, options), this.original, options);
+    }
     if (!this.whole || !settings.pluginFiles.length) return decide(own, this.original, options);
     const { byPlugin } = await import("./by-plugin.ts");
     const { digest, plugin } = await byPlugin(own, Buffer.concat(this.whole), this.plan, exitCode);

@@ -12,12 +12,22 @@ export interface Plan {
   store: StoreSettings;
   /** Set if the original passes whatever it holds. */
   passes?: CompressReason;
+  /** The file whose whole text the output is, if source is to be shown as signatures. */
+  explores?: string;
 }
 
 function reasonToPass({ raw, command }: CompressOptions, settings: Settings): CompressReason | undefined {
   if (raw) return "raw";
   if (isExcluded(settings, command)) return "excluded";
   return settings.store ? undefined : "not-stored";
+}
+
+/** Only a plain read of one file qualifies: a range, a filter or a second file must stay exact. */
+function exploredFile({ stage, command = "", tool, lossless, userInput }: CompressOptions): string | undefined {
+  if (stage !== "explore" || lossless || userInput) return undefined;
+  const [, cat, ...spellings] =
+    /^\s*(cat +)?(?:'([^']+)'|"([^"$`]+)"|([^-\s'"$`*?;&|<>{}][^\s'"$`*?;&|<>{}]*))\s*$/.exec(command) ?? [];
+  return cat || tool?.toLowerCase() === "code" ? spellings.find(Boolean) : undefined;
 }
 
 export async function planFor(given: CompressOptions): Promise<Plan> {
@@ -32,7 +42,11 @@ export async function planFor(given: CompressOptions): Promise<Plan> {
     const passes = reasonToPass(options, settings);
     if (passes) return passing(passes);
     const filters = filterFiles.length ? (await import("../config/filters.ts")).loadFilters(filterFiles) : undefined;
-    return { ...plan, digest: { ...options, filters, formats: formatSettings(settings, given.budget) } };
+    return {
+      ...plan,
+      explores: exploredFile(options),
+      digest: { ...options, filters, formats: formatSettings(settings, given.budget) },
+    };
   } catch {
     return passing("internal-error");
   }
@@ -40,5 +54,9 @@ export async function planFor(given: CompressOptions): Promise<Plan> {
 
 /** An instalment is not remembered, and it is all cost: the saving is credited to the whole output, once. */
 export function instalmentPlan(whole: Plan): Plan {
-  return { ...whole, options: { ...whole.options, session: undefined, model: undefined, hostTokens: () => 0 } };
+  return {
+    ...whole,
+    explores: undefined,
+    options: { ...whole.options, session: undefined, model: undefined, hostTokens: () => 0 },
+  };
 }

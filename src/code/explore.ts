@@ -9,6 +9,8 @@ import { rowsOf, signatureLines } from "./views.ts";
 const LEAST_TOKENS = 300;
 const LARGEST_SHARE = 0.7;
 const FOOTER_CHARS = 200;
+/** The store counts lines by it alone. */
+const LINE_FEED = 10;
 
 /** A whole source file as its signatures, for the explore stage. Anything else keeps the digest it has. */
 export async function asSignatures(
@@ -20,7 +22,7 @@ export async function asSignatures(
   const text = decodeText(bytes) ?? "";
   const language = languageOf(path, text);
   const tokensBefore = estimateTokens(text);
-  if (!language?.isCode || tokensBefore < LEAST_TOKENS) return own;
+  if (!language?.isCode || tokensBefore < LEAST_TOKENS || !bytes.includes(LINE_FEED)) return own;
   const { definitions, facts } = await parseStructure(text, language);
   // In a script or a list of values, the lines between the definitions are the point.
   if (definitions.every(({ kind }) => kind === "variable" || kind === "constant")) return own;

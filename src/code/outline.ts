@@ -87,7 +87,8 @@ function rowsOf(definitions: Definition[], brief: boolean, deepest: number): str
     let members = 0;
     while (depth === deepest && definitions[index + members + 1]?.depth > depth) members++;
     const label = brief ? briefName(definition, previous) : signature;
-    const folded = members ? ` [${plural(members, "member")}]` : "";
+    // A JSON value already ends in its size.
+    const folded = members && !/ (key|item)s?\]$/.test(label) ? ` [${plural(members, "member")}]` : "";
     rows.push(`${rangeText([start, end])} ${"  ".repeat(Math.min(depth, 12))}${label}${folded}`);
     previous = definition;
   }

@@ -4,7 +4,7 @@ import { utf16Transcoder } from "../digest/encoding.ts";
 import { messageOf, UserError } from "../errors.ts";
 
 const MOST_BYTES = 256 << 20;
-const SNIFFED_BYTES = 8000;
+const SNIFFED_CHARACTERS = 8000;
 
 const CAUSES: Record<string, string> = { ENOENT: "no such file or folder", EACCES: "permission denied" };
 
@@ -17,10 +17,15 @@ export function onPath<T>(path: string, operation: () => T): T {
   }
 }
 
-/** The text without its byte order mark, or nothing for binary data. */
+/** The text without its byte order mark, or nothing for binary data. Lines may end in a lone CR if all do. */
 export function decodeText(bytes: Uint8Array): string | undefined {
   const utf8 = utf16Transcoder(bytes)?.(bytes) ?? bytes;
-  return utf8.subarray(0, SNIFFED_BYTES).includes(0) ? undefined : new TextDecoder().decode(utf8);
+  const text = new TextDecoder().decode(utf8);
+  const head = text.slice(0, SNIFFED_CHARACTERS);
+  // A stray NUL, as in a fixed-width export, leaves a text a text.
+  const nuls = head.split("\0").length - 1;
+  if (nuls && (nuls * 50 > head.length || head.includes("\ufffd"))) return undefined;
+  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }
 
 /** A regular file's bytes. Anything else is a `UserError`. */

@@ -32,7 +32,8 @@ function place(found: Found[], text: string): Definition[] {
     .map((item) => {
       const { name, kind, signature, owner, from, signatureTo, to } = item;
       // Names that share one declaration, as in `var a, b int`, are neighbours.
-      const encloses = (outer: Found): boolean => from < outer.to && (outer.from < from || outer.to > to);
+      const encloses = (outer: Found): boolean =>
+        from < outer.to && (outer.from < from || outer.to > to || outer.kind !== kind);
       while (open.length && !encloses(open[open.length - 1])) open.pop();
       const depth = open.push(item) - 1;
       const [start, signatureEnd, end] = [from, signatureTo - 1, to - 1].map((at) => lineAt(Math.max(from, at)));

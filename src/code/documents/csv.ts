@@ -20,12 +20,13 @@ function dialect(text: string): { delimiter: string; width: number } {
   return trials.sort((a, b) => b.agreement - a.agreement || b.width - a.width)[0];
 }
 
-/** A table's size, and each column with its first value. */
+/** A table's size, each column with its first value, and the last row, which may be a total. */
 export default {
   find(text) {
     const { delimiter, width } = dialect(text);
     let header: string[] | undefined;
     const examples: string[] = [];
+    let lastRow: string[] = [];
     const empty: number[] = [];
     const counts = { above: 0, rows: 0, uneven: 0, misquoted: 0 };
     Papa.parse<string[]>(text, {
@@ -40,6 +41,7 @@ export default {
           return;
         }
         counts.rows++;
+        lastRow = row;
         if (row.length !== header.length) counts.uneven++;
         for (let column = 0; column < Math.min(header.length, MOST_COLUMNS); column++) {
           const cell = row[column]?.trim();
@@ -63,6 +65,7 @@ export default {
       counts.uneven && `${plural(counts.uneven, "row")} with another number of cells than the header`,
       counts.misquoted && `${plural(counts.misquoted, "row")} with a misplaced quote, so the counts may be off`,
       ...columns.slice(0, MOST_COLUMNS),
+      counts.rows > 1 && `last row: ${oneLine(Papa.unparse([lastRow]), LONGEST_CELL * 4)}`,
       columns.length > MOST_COLUMNS && plural(columns.length - MOST_COLUMNS, "more column"),
     ];
     return { found: [], facts: facts.filter((fact) => typeof fact === "string") };

@@ -1,4 +1,4 @@
-import { linesOf } from "../text.ts";
+import { lineFinder, linesOf } from "../text.ts";
 import type { Reader } from "../types.ts";
 import { entry, Sections } from "./entry.ts";
 
@@ -12,6 +12,7 @@ export default {
   find(text) {
     const sections = new Sections();
     const hasDocuments = /^[^\s#%-][\s\S]*?\n---(\s|$)/.test(text.slice(Math.max(0, text.search(/^[^\s#%-]/m))));
+    let tabbed: number | undefined;
     let startsDocument = hasDocuments;
     let scalarIndent = Number.POSITIVE_INFINITY;
     for (const line of linesOf(text)) {
@@ -23,7 +24,8 @@ export default {
         scalarIndent = Number.POSITIVE_INFINITY;
         continue;
       }
-      if (startsDocument) sections.begin(-1, { ...entry("document", "---", line), signature: "---" });
+      if (line.text[0] === "\t") tabbed ??= line.from;
+      if (startsDocument) sections.begin(-1, { ...entry("document", "document", line), signature: "[document]" });
       startsDocument = false;
       if (indent <= scalarIndent) {
         const dash = /^-(\s+|$)/.exec(line.text.slice(indent))?.[0] ?? "";
@@ -40,6 +42,8 @@ export default {
       }
       sections.extend(line);
     }
-    return { found: sections.found };
+    const facts =
+      tabbed === undefined ? [] : [`line ${lineFinder(text)(tabbed)} is indented with a tab, which YAML forbids`];
+    return { found: sections.found, facts };
   },
 } satisfies Reader;

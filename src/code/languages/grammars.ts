@@ -16,129 +16,21 @@ import tsx from "@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm" with { type
 import typescript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm" with { type: "file" };
 import type { Node } from "web-tree-sitter";
 
-type Part = (node: Node) => Node | null | undefined;
-
-export interface NodeRule {
-  kind: string;
-  /** The names it defines; with none, the node is no definition. Defaults to the `name` field. */
-  names?: (node: Node) => (string | undefined)[];
-  /** Where the signature stops. Defaults to the `body` field; with no body, it is the whole node. */
-  body?: Part;
-  owner?: Part;
-  /** Left out inside a function. */
-  outerOnly?: boolean;
-}
-
-export interface Grammar {
-  wasm: string;
-  /** By node type: a kind, a rule, or rules of which the first that finds a name holds. */
-  nodes: Record<string, string | NodeRule | NodeRule[]>;
-  /** Parents that belong to the definition when it is their only one, such as `export`. */
-  wrappers?: string[];
-  /** Node types of decorators, which belong to the definition that they precede. */
-  decorators?: string[];
-  /** Strings that serve as comments. */
-  docstrings?: (root: Node) => Node[];
-}
-
-const field =
-  (...path: string[]): Part =>
-  (node) =>
-    path.reduce<Node | null | undefined>((at, name) => at?.childForFieldName(name), node);
-const child =
-  (...types: string[]): Part =>
-  (node) =>
-    node.children.find(({ type }) => types.includes(type));
-const first =
-  (type: string, within: Part): Part =>
-  (node) =>
-    within(node)?.descendantsOfType(type)[0];
-const named =
-  (pick: Part, when: (node: Node) => unknown = () => true) =>
-  (node: Node) =>
-    when(node) ? [pick(node)?.text] : [];
-const under = (node: Node, ...types: string[]): boolean => types.includes(node.parent?.type ?? "");
-const name = field("name");
-const body = field("body");
-
-/** A function as the value of a variable, property or export, also inside one call such as `memo(…)`. */
-function functionIn(value: Node | null | undefined, mayBeWrapped = true): Node | undefined {
-  if (/^(arrow_function|function_expression|generator_function|class)$/.test(value?.type ?? "")) return value as Node;
-  const isWrapper = mayBeWrapped && /(^|\.)(memo|forwardRef|useCallback)$/.test(callee(value));
-  return isWrapper ? functionIn(value?.childForFieldName("arguments")?.firstNamedChild, false) : undefined;
-}
-const callee = (node: Node | null | undefined): string => node?.childForFieldName("function")?.text ?? "";
-
-const holdsFunction = (kind: string, key: Part, value: Part, outerOnly = false): NodeRule => ({
-  kind,
-  outerOnly,
-  names: named(key, (node) => functionIn(value(node))),
-  body: (node) => functionIn(value(node))?.childForFieldName("body"),
-});
-
-const firstArgument: Part = (node) => node.childForFieldName("arguments")?.firstNamedChild;
-const testTitle = (node: Node): (string | undefined)[] => [firstArgument(node)?.text.replace(/^["'`]|["'`]$/g, "")];
-const isExportOrTop = (node: Node): boolean => under(node.parent as Node, "program", "export_statement");
-
-const ECMASCRIPT: Omit<Grammar, "wasm"> = {
-  wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
-  decorators: ["decorator"],
-  nodes: {
-    class_declaration: "class",
-    abstract_class_declaration: "class",
-    interface_declaration: "interface",
-    enum_declaration: "enum",
-    internal_module: "module",
-    module: "module",
-    type_alias_declaration: { kind: "type", body: (node) => child("object_type")(node) },
-    function_declaration: "function",
-    generator_function_declaration: "function",
-    function_signature: "function",
-    method_definition: "method",
-    abstract_method_signature: "method",
-    method_signature: { kind: "method", outerOnly: true },
-    variable_declarator: [
-      holdsFunction("function", name, field("value")),
-      {
-        kind: "variable",
-        names: named(name, (node) => isExportOrTop(node) && callee(field("value")(node)) !== "require"),
-      },
-    ],
-    field_definition: holdsFunction("method", field("property"), field("value")),
-    public_field_definition: holdsFunction("method", name, field("value")),
-    pair: holdsFunction("method", field("key"), field("value"), true),
-    assignment_expression: {
-      ...holdsFunction("function", field("left", "property"), field("right"), true),
-      owner: field("left", "object"),
-    },
-    export_statement: holdsFunction("function", child("default"), field("value")),
-    call_expression: {
-      kind: "test",
-      names: (node) =>
-        /^(describe|it|test|suite)(\.(only|skip|describe))?$/.test(callee(node)) ? testTitle(node) : [],
-      body: (node) => functionIn(field("arguments")(node)?.lastNamedChild)?.childForFieldName("body"),
-    },
-  },
-};
-
-/** C wraps a name in pointers, arrays and parameter lists. Returns the chain from the outside in. */
-function declarators(node: Node): Node[] {
-  const chain: Node[] = [];
-  for (let at = node.childForFieldName("declarator"); at; ) {
-    chain.push(at);
-    at = at.childForFieldName("declarator") ?? (at.type.endsWith("_declarator") ? at.lastNamedChild : null);
-  }
-  return chain;
-}
-const declared: Part = (node) => {
-  let inner: Node | null | undefined = declarators(node).at(-1);
-  while (inner?.type === "qualified_identifier") inner = name(inner);
-  return inner;
-};
-const scope: Part = (node) => declarators(node).at(-1)?.childForFieldName("scope");
-const isPrototype = (node: Node): boolean => declarators(node).at(-2)?.type === "function_declarator";
-const prototype: NodeRule = { kind: "function", names: named(declared, isPrototype), owner: scope, outerOnly: true };
-const withBody = (kind: string): NodeRule => ({ kind, names: named(name, body) });
+import { CPP } from "./cpp.ts";
+import { ECMASCRIPT } from "./ecmascript.ts";
+import {
+  body,
+  child,
+  field,
+  first,
+  type Grammar,
+  type NodeRule,
+  name,
+  named,
+  type Part,
+  testTitle,
+  under,
+} from "./grammar.ts";
 
 const goNames = (node: Node): string[] =>
   node.childrenForFieldName("name").flatMap(({ type, text }) => (type === "identifier" ? [text] : []));
@@ -226,25 +118,7 @@ export const GRAMMARS = {
       field_declaration: { kind: "variable", names: named(field("declarator", "name")), outerOnly: true },
     },
   },
-  cpp: {
-    wasm: cpp,
-    wrappers: ["template_declaration"],
-    nodes: {
-      namespace_definition: "module",
-      class_specifier: withBody("class"),
-      struct_specifier: withBody("struct"),
-      union_specifier: withBody("struct"),
-      enum_specifier: withBody("enum"),
-      function_definition: { kind: "function", names: named(declared), owner: scope },
-      declaration: [prototype, { kind: "variable", names: named(declared), outerOnly: true }],
-      field_declaration: prototype,
-      type_definition: { kind: "type", names: named(declared), body: field("type", "body") },
-      alias_declaration: { kind: "type", outerOnly: true },
-      concept_definition: "type",
-      preproc_function_def: { kind: "macro", body: field("value") },
-      preproc_def: { kind: "constant", names: named(name, field("value")) },
-    },
-  },
+  cpp: { wasm: cpp, ...CPP },
   csharp: {
     wasm: csharp,
     decorators: ["attribute_list"],

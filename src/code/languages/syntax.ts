@@ -5,7 +5,8 @@ import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" }
 import { UserError } from "../../errors.ts";
 import { oneLine } from "../text.ts";
 import type { Findings, Found, Reader, Span } from "../types.ts";
-import { GRAMMARS, type Grammar, type NodeRule } from "./grammars.ts";
+import type { Grammar, NodeRule } from "./grammar.ts";
+import { GRAMMARS } from "./grammars.ts";
 import { LONGEST_SIGNATURE, RULES, valueSignature } from "./rules.ts";
 
 const MOST_CHARACTERS = 16 << 20;
@@ -38,7 +39,7 @@ class SyntaxReader implements Reader {
   }
 
   find(text: string): Findings {
-    return this.withTree(text, (root) => {
+    return this.withTree(this.grammar.prepare?.(text) ?? text, (root) => {
       const found = this.definitions(root, text);
       if (!root.hasError) return { found };
       const fact = `syntax not understood at line ${firstError(root).startPosition.row + 1}: ranges near it may be off`;
@@ -79,11 +80,10 @@ class SyntaxReader implements Reader {
         const names = (rule.names?.(node) ?? [node.childForFieldName("name")?.text]).filter(Boolean) as string[];
         if (!names.length) continue;
         const shared = this.describe(node, rule, text);
+        // C's typedef names its type after the body.
+        if (rule.kind === "type" && !shared.signature.includes(names[0])) shared.signature += ` {…} ${names[0]}`;
         for (const name of names) found.push({ ...shared, name: oneLine(name, LONGEST_SIGNATURE) });
-        // What a variable holds counts as its members in JavaScript, and has none elsewhere.
-        if (HAS_LOCALS.has(rule.kind) && !(IS_VALUE.has(rule.kind) && node.type === "variable_declarator")) {
-          localsEnd = Math.max(localsEnd, node.endIndex);
-        }
+        if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, node.endIndex);
         break;
       }
     }
@@ -93,11 +93,11 @@ class SyntaxReader implements Reader {
   private describe(node: Node, rule: NodeRule, text: string): Omit<Found, "name"> {
     const outer = this.wrapped(node);
     const decorators = this.decoratorsBefore(outer);
-    const from = (decorators[0] ?? outer).startIndex;
+    const from = this.withBlanked(text, (decorators[0] ?? outer).startIndex);
     const to = trimEnd(text, from, endWithoutComments(outer));
     const shared = { kind: rule.kind, owner: rule.owner?.(node)?.text, from, to };
     if (IS_VALUE.has(rule.kind)) {
-      const source = text.slice(outer.startIndex, to);
+      const source = text.slice(decorators.length ? outer.startIndex : from, to);
       return { ...shared, signature: valueSignature(source), signatureTo: outer.startIndex + 1 };
     }
     const body = rule.body ? rule.body(node) : node.childForFieldName("body");
@@ -123,6 +123,13 @@ class SyntaxReader implements Reader {
     }
     take(stop);
     return { ...shared, signature: oneLine(signature, LONGEST_SIGNATURE).replace(/ ?[:;\\]$/, ""), signatureTo };
+  }
+
+  /** Moves back over a macro that was blanked at the start of the same line. */
+  private withBlanked(text: string, from: number): number {
+    if (!this.grammar.prepare) return from;
+    const [, macro = ""] = /(?:^|\n)[ \t]*(\w+[ (] *)$/.exec(text.slice(Math.max(0, from - 80), from)) ?? [];
+    return from - macro.length;
   }
 
   private wrapped(node: Node): Node {
@@ -172,7 +179,9 @@ function firstError(root: Node): Node {
 function lostToErrors(root: Node, text: string, found: Found[]): Found[] {
   const signatures = new Uint8Array(text.length);
   for (const { from, signatureTo } of found) signatures.fill(1, from, signatureTo);
-  return RULES.keywords.find(text).found.filter(({ from, signatureTo }) => {
+  return RULES.keywords.find(text).found.filter(({ kind, signature, from, signatureTo }) => {
+    // In C, `struct cart *first` only uses a type.
+    if (/^(struct|enum)$/.test(kind) && (/[(*=,]/.test(signature) || text[signatureTo - 1] === ";")) return false;
     if (signatures.subarray(from, signatureTo).includes(1)) return false;
     const token = root.descendantForIndex(from);
     if (!token || /comment|string|heredoc|text/.test(token.type)) return false;

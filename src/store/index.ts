@@ -12,7 +12,7 @@ export { hashSession, type JournalEntry, type JournalRecord, record } from "./jo
 export { inWritableFolder, projectOf, type StatePaths, statePaths, storeFolders, withParents } from "./paths.ts";
 export { pruneIfDue } from "./prune.ts";
 export { maskSecrets } from "./secrets.ts";
-export { DEFAULT_STORE, type StoreSettings } from "./settings.ts";
+export type { StoreSettings } from "./settings.ts";
 export { parseRange, type ShowOptions, show, showStream } from "./show.ts";
 export { Spool } from "./spool.ts";
 export type { ListOptions, Recalled, StoredOutput };

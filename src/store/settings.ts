@@ -6,5 +6,3 @@ export interface StoreSettings {
   maxAgeDays: number;
   maxMegabytes: number;
 }
-
-export const DEFAULT_STORE: StoreSettings = { enabled: true, keepSecrets: false, maxAgeDays: 7, maxMegabytes: 1024 };

@@ -1,4 +1,5 @@
 // The way back to a stored output: whole, by range, by search or by field. Nothing here is ever digested.
+import { loadSettings } from "../config/settings.ts";
 import type { LineRange } from "../digest/types.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { estimateTokens } from "../kernel/index.ts";
@@ -117,7 +118,8 @@ export async function showStream(
   }
   const { session, via = "library", cwd, range } = options;
   const gaps = range ? [parseRange(range)].filter(([, last]) => last < Infinity) : [];
-  record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
+  if (loadSettings(cwd).ledger)
+    record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
   if (options.grep && !tokensAfter) return "[no line matches]\n";
   return showsMask ? "[secret values are masked in this stored copy]\n" : "";
 }

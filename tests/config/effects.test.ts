@@ -45,13 +45,20 @@ test("a format can be switched off", () => {
   expect([piped("").format, piped("formats.pytest.enabled = false").format === "pytest"]).toEqual(["pytest", false]);
 });
 
-test("store = false writes nothing, and ledger = false writes no journal", () => {
+test("store = false writes nothing", () => {
   const { data, box } = piped("store = false");
   expect([existsSync(data), readdirSync(box.temp)]).toEqual([false, []]);
-  expect(["", "ledger = false"].map((config) => existsSync(join(piped(config).data, "journal")))).toEqual([
-    true,
-    false,
-  ]);
+});
+
+test.each([
+  ["", ["output", "fetch"]],
+  ["ledger = false", ["stored"]],
+])("with %p, a digest and a fetch are recorded as %p", (config, kinds) => {
+  const { data, box, id } = piped(config);
+  box.tc(["show", id, "1-2"]);
+  const journal = join(data, "journal");
+  const lines = readdirSync(journal).flatMap((name) => readFileSync(join(journal, name), "utf8").trim().split("\n"));
+  expect(lines.map((line) => JSON.parse(line).kind)).toEqual(kinds);
 });
 
 test("secrets are stored only with keep_secrets", () => {

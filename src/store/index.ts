@@ -7,6 +7,7 @@ import type { Database } from "bun:sqlite";
 import type { ListOptions, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
+export { describeOutputs } from "./describe.ts";
 export { eraseAll, type GcReport, gc } from "./gc.ts";
 export { hashSession, type JournalEntry, type JournalRecord, record } from "./journal.ts";
 export { inWritableFolder, projectOf, type StatePaths, statePaths, storeFolders, withParents } from "./paths.ts";

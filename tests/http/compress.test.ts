@@ -49,3 +49,22 @@ test("/mcp answers a lone request, and tells a client when its session is gone",
   expect((await ask({ headers: { ...headers, "mcp-session-id": "gone" } })).status).toBe(404);
   expect((await (await ask({ body: "{" })).json()).error.code).toBe(-32700);
 });
+
+test("past 256 sessions, /mcp closes the one unused for longest", async () => {
+  const send = async (message, session = undefined) => {
+    const headers = { ...JSON_TYPE, accept: "application/json, text/event-stream", ...session };
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, ...message });
+    const response = await server.fetch("/mcp", { method: "POST", headers, body });
+    await response.text();
+    return response;
+  };
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "tests", version: "1" } };
+  const open = async () => ({
+    "mcp-session-id": (await send({ method: "initialize", params })).headers.get("mcp-session-id"),
+  });
+  const ping = async (session) => (await send({ method: "ping" }, session)).status;
+  const [used, idle] = [await open(), await open()];
+  await ping(used);
+  for (let count = 0; count < 255; count++) await open();
+  expect([await ping(used), await ping(idle)]).toEqual([200, 404]);
+});

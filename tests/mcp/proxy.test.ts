@@ -70,6 +70,14 @@ describe("the relay", () => {
     expect([textOf(lines[0]), JSON.parse(lines[1]).result.isError, received]).toEqual([LOG, true, ""]);
   });
 
+  test("has its tc_show left alone by Claude Code's hook", () => {
+    const box = sandbox();
+    const event = { hook_event_name: "PostToolUse", cwd: box.cwd, tool_response: [{ type: "text", text: LOG }] };
+    const hook = (tool_name) => box.tc(["hook", "claude"], { input: JSON.stringify({ ...event, tool_name }) }).stdout;
+    expect(hook("mcp__jobs__logs")).toContain("lines in full");
+    expect(hook("mcp__jobs__tc_show")).toBe("");
+  });
+
   test("leaves a file that was read as it is", () => {
     const json = JSON.stringify(
       Array.from({ length: 120 }, (_, id) => ({ id, state: "ready", zone: "west" })),
@@ -120,7 +128,7 @@ describe("tool lists", () => {
   test("can be verbatim, brief, or ranked by an intent", () => {
     expect(listed(["--descriptions", "verbatim"]).slice(0, -1)).toEqual(tools);
     expect(listed(["--descriptions", "brief"])[0].description).toBe("Sends mail to a person. […]");
-    const [best, other] = listed(["--intent", "look into the database"]);
+    const [best, other] = listed(["--intent", "query the database"]);
     expect([best, other.description]).toEqual([tools[1], "Sends mail to a person. […]"]);
   });
 

@@ -91,7 +91,8 @@ function savedBlocks(event: ClaudeEvent, notice: string): TextBlock[] | undefine
 }
 
 async function forMcp(event: ClaudeEvent, response: string | TextBlock[]): Promise<unknown> {
-  if (event.tool_name?.startsWith("mcp__tc__")) return undefined;
+  // tc's own tools, and those that its proxy adds to another server, give text that was asked for in full.
+  if (/^mcp__tc__|__tc_(?:show|help)$/.test(event.tool_name ?? "")) return undefined;
   if (typeof response === "string") {
     const saved = savedBlocks(event, response);
     if (!saved) return forText(event, response);

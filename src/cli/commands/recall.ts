@@ -1,14 +1,6 @@
 import { Command, Option } from "clipanion";
-import { type Recalled, recall } from "../../index.ts";
+import { recall } from "../../index.ts";
 import { ListingCommand } from "../listing.ts";
-
-function linesOf({ matches, matchingLines }: Recalled): string {
-  const more = matchingLines - matches.length;
-  return (
-    matches.map(({ line, text }) => `${line}\t${text}\n`).join("") +
-    (more ? `[${more} more with one of the words]\n` : "")
-  );
-}
 
 class RecallCommand extends ListingCommand {
   static override paths = [["recall"]];
@@ -26,7 +18,7 @@ class RecallCommand extends ListingCommand {
   words = Option.Rest({ name: "word" });
 
   async execute(): Promise<void> {
-    this.print(await recall(this.words.join(" "), this.listOptions()), "No stored output has these words", linesOf);
+    this.print(await recall(this.words.join(" "), this.listOptions()), "No stored output has these words");
   }
 }
 

@@ -2,8 +2,8 @@ import { type Settings, UserError } from "../../index.ts";
 import type { Call } from "../call.ts";
 import type { Tool } from "../tool.ts";
 import { grepTool, listDirectoryTool, mapTool, readTool } from "./files.ts";
-import { detectTool, healthTool, registerPluginTool } from "./optional.ts";
-import { compressTool } from "./outputs.ts";
+import { detectTool, healthTool, listOutputsTool, registerPluginTool } from "./optional.ts";
+import { compressTool, recallTool } from "./outputs.ts";
 import { runTool } from "./run.ts";
 import { showTool } from "./show.ts";
 
@@ -12,6 +12,7 @@ type Tools = Record<string, Tool<Call>>;
 const STANDARD: Tools = {
   compress: compressTool,
   show: showTool(),
+  recall: recallTool,
   read: readTool,
   map: mapTool,
   grep: grepTool,
@@ -21,6 +22,7 @@ const STANDARD: Tools = {
 const OPTIONAL: Tools = {
   detect: detectTool,
   health: healthTool,
+  list_outputs: listOutputsTool,
   register_plugin: registerPluginTool,
 };
 

@@ -1,7 +1,7 @@
 // Tools that few agents need, and so are listed only when the setting `mcp.tools` names them.
 import * as z from "zod";
 import { version } from "../../../package.json";
-import { addPlugin, checkAllowed, compress, loadSettings, UserError } from "../../index.ts";
+import { addPlugin, checkAllowed, compress, describeOutputs, list, loadSettings, UserError } from "../../index.ts";
 import type { Call } from "../call.ts";
 import { tool } from "../tool.ts";
 
@@ -23,6 +23,14 @@ export const healthTool = tool({
     const faults: string[] = [];
     const { store } = loadSettings(cwd, (fault) => faults.push(fault));
     return JSON.stringify({ version, uptimeSeconds: Math.round(process.uptime()), roots, store, faults });
+  },
+});
+
+export const listOutputsTool = tool({
+  description: "The ids of this project's stored outputs, newest first.",
+  input: { limit: z.int().min(1).optional() },
+  async call({ limit }, { workspace: { cwd } }: Call) {
+    return describeOutputs(await list({ cwd, limit })) || "[no output is stored]";
   },
 });
 

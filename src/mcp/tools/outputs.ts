@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { compress, STAGES } from "../../index.ts";
+import { compress, describeOutputs, recall, STAGES } from "../../index.ts";
 import type { Call } from "../call.ts";
 import { retrievalBy, textResult, tool } from "../tool.ts";
 
@@ -24,5 +24,13 @@ export const compressTool = tool({
     activity.add(report);
     // Some hosts show structured content in place of the text, so the report goes where no model sees it.
     return { ...textResult(content), _meta: { "tokcut/report": report } };
+  },
+});
+
+export const recallTool = tool({
+  description: "Search this project's earlier digested outputs.",
+  input: { words: z.string() },
+  async call({ words }, { workspace: { cwd } }: Call) {
+    return describeOutputs(await recall(words, { cwd })) || "[no stored output has these words]";
   },
 });

@@ -1,0 +1,35 @@
+// Stored outputs as text, for every front end that lists or recalls them.
+import type { StoredOutput } from "./list.ts";
+import type { Recalled } from "./recall.ts";
+
+const LONGEST_COMMAND = 100;
+
+function ageOf(time: number): string {
+  const minutes = Math.max(0, Math.floor((Date.now() - time) / 60_000));
+  if (minutes < 60) return `${minutes}m`;
+  return minutes < 1440 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / 1440)}d`;
+}
+
+function heading({ id, time, lines, exitCode, project, command }: StoredOutput, namesProject: boolean): string {
+  const oneLine = command?.replace(/[\s\p{Cc}]+/gu, " ") ?? "";
+  const clipped = oneLine.length > LONGEST_COMMAND ? `${oneLine.slice(0, LONGEST_COMMAND)}…` : oneLine;
+  const status = exitCode === null ? "" : `exit ${exitCode}`;
+  return [id, `${ageOf(time)} ago`, `${lines} lines`, status, namesProject && project, clipped]
+    .filter(Boolean)
+    .join("  ");
+}
+
+function linesOf({ matches, matchingLines }: Recalled): string {
+  const more = matchingLines - matches.length;
+  return (
+    matches.map(({ line, text }) => `${line}\t${text}\n`).join("") +
+    (more ? `[${more} more with one of the words]\n` : "")
+  );
+}
+
+/** One line for each output, followed by its best lines if it was recalled. */
+export function describeOutputs(outputs: readonly (StoredOutput | Recalled)[], namesProject = false): string {
+  return outputs
+    .map((output) => `${heading(output, namesProject)}\n${"matches" in output ? linesOf(output) : ""}`)
+    .join("");
+}

@@ -11,6 +11,8 @@ const MOST_TERMS = 256;
 
 /** The term last read by `readTerm`, or 0 if the text had no more. */
 let term: u64 = 0;
+/** A lone letter or digit, such as the 5 of "5xx", counts only beside its neighbour. */
+let isLoneCharacter = false;
 
 function endsWith(end: usize, suffix: u32, length: u32): bool {
   return (load<u32>(end - 4) | 0x20202020) >> ((4 - length) * 8) === suffix;
@@ -43,6 +45,7 @@ function readTerm(at: usize, end: usize): usize {
     else while (isLower(byteAt(at)) || byteAt(at) - 128 < 0x60) at++;
     stop = stemEnd(start, at);
   }
+  isLoneCharacter = at - start === 1;
   term = 1;
   for (let letter = start; letter < stop; letter++) term = term * 131 + (byteAt(letter) | 32);
   term = mix(term, 0);
@@ -79,7 +82,7 @@ export function rankLines(text: usize, lines: i32, query: usize): usize {
       length++;
       const isWanted = terms.get(term) > 0;
       const lookups = isWanted ? 1 + <i32>(previous !== 0) : 0;
-      for (let pair = 0; pair < lookups; pair++) {
+      for (let pair = <i32>isLoneCharacter; pair < lookups; pair++) {
         const index = terms.get(pair ? mix(previous * 3, term) : term) - 1;
         if (index < 0) continue;
         if (wordAt(newestPosting, index) <= firstOfLine) {

@@ -3,7 +3,7 @@ import { contentWords } from "../kernel/index.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const CONTEXT_WIDTH = 320;
-const MESSAGE_WIDTH = 700;
+const MESSAGE_WIDTH = 800;
 const CHARS_PER_TOKEN = 3;
 const ALARMING = /error|fail|fatal|exception|panic|denied|refused/gi;
 const MOST_WINDOWS = 6;
@@ -16,7 +16,7 @@ export function widthOf(sheet: Sheet, row: number): number {
   if (worth === Worth.Listed || sheet.roles[row] === Role.Structured) return Number.POSITIVE_INFINITY;
   // An output of a few huge lines spends its budget on them.
   const share = (sheet.allowance * CHARS_PER_TOKEN * 0.6) / sheet.size;
-  return Math.min(Math.max(share, worth > Worth.Listed ? MESSAGE_WIDTH : CONTEXT_WIDTH), sheet.limits.maxChars / 4);
+  return Math.min(Math.max(share, worth > Worth.Detail ? MESSAGE_WIDTH : CONTEXT_WIDTH), sheet.limits.maxChars / 4);
 }
 
 /** Where two long values first differ, counted from after labels such as "Expected:" and "Received:". */

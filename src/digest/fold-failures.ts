@@ -20,6 +20,7 @@ const endsWithWord = (text: string, end: string): boolean =>
 
 function restates(mention: Finding, detailed: Finding): boolean {
   const [short, full] = [plainName(mention), plainName(detailed)];
+  if (!isDetailed(detailed)) return !mention.cause && full.endsWith(` > ${short}`);
   const isSameTest = endsWithWord(full, short) || endsWithWord(short, full) || full.startsWith(`${short}(`);
   return isSameTest && detailed.cause.includes(mention.cause.replace(/\.{3}$/, "").trim());
 }
@@ -27,7 +28,7 @@ function restates(mention: Finding, detailed: Finding): boolean {
 /** A runner names a failure as it happens, again with its details, and again at the end. Once is enough. */
 export function hideRestatements(sheet: Sheet, findings: readonly Finding[]): Finding[] {
   const detailed = new Map<string, Finding[]>();
-  for (const finding of findings.filter((finding) => finding.name && isDetailed(finding))) {
+  for (const finding of findings.filter((finding) => finding.name)) {
     for (const key of new Set([lastWordOf(finding), finding.name?.match(/^\w+(?=\()/)?.[0] ?? ""])) {
       const known = detailed.get(key) ?? [];
       if (known.length < 200) detailed.set(key, [...known, finding]);
@@ -36,7 +37,7 @@ export function hideRestatements(sheet: Sheet, findings: readonly Finding[]): Fi
   const firsts = new Map<string, Finding>();
   return findings.filter((finding) => {
     const { name, place, heading, cause } = finding;
-    if (!name && (!place || isLogged(sheet, finding))) return true;
+    if (!name && (!place || finding.frameCount || isLogged(sheet, finding))) return true;
     const identity = [sheet.texts[heading ?? -1], name, place, cause].join("\n");
     const fuller = name && !isDetailed(finding) ? detailed.get(lastWordOf(finding)) : undefined;
     const earlier = fuller?.find((other) => restates(finding, other)) ?? firsts.get(identity);

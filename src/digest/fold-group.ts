@@ -17,6 +17,7 @@ export function foldGroup(sheet: Sheet, [shown, ...others]: readonly Finding[], 
   for (const finding of others) hideBehind(sheet, finding, shown);
   const count = others.reduce((sum, { head }) => sum + weights[head], weights[shown.head] - 1);
   const names = listFindings(sheet, others, chars, shown);
+  if (!names && count === 1) return;
   const where = isComplete ? `, last at line ${numbers[others[others.length - 1].head]}` : " or so";
   const text = names ? `${relation}: ${names}` : `${relation}: ${count} more${where}`;
   const earlier = sheet.notes.get(shown.head)?.text;

@@ -2,7 +2,7 @@
 
 const TIMESTAMP = /\b\d\d:\d\d:\d\d|T\d\d:\d\d:\d\d/;
 const VOLATILE =
-  /\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==/g;
+  /\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|\(\d+\)(?= panicked)/g;
 const PLACE =
   /(?:[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;

@@ -7,7 +7,7 @@ import { matches, type Rule, rulesOf } from "./rules.ts";
 import { Role, type Sheet } from "./sheet.ts";
 
 /** A generic rule hides lines only if it names this many: a few such lines may be the whole story. */
-const FEWEST_GENERIC_NOISE = 6;
+const FEWEST_GENERIC_NOISE = 8;
 
 export type RowRules = (Rule | undefined)[];
 
@@ -42,15 +42,16 @@ function applyScoped({ texts, roles }: Sheet, rowRules: RowRules, rule: Rule): v
 }
 
 function dropRareGenericNoise(sheet: Sheet, rowRules: RowRules): void {
-  const counts = new Map<Rule, number>();
-  const hides = (rule?: Rule): rule is Rule =>
-    rule?.format.name === GENERIC && (rule.spec.action === "pass" || rule.spec.action === "remove");
-  rowRules.forEach((rule, row) => {
-    if (hides(rule)) counts.set(rule, (counts.get(rule) ?? 0) + sheet.page.weights[row]);
-  });
-  rowRules.forEach((rule, row) => {
-    if (hides(rule) && (counts.get(rule) ?? 0) < FEWEST_GENERIC_NOISE) rowRules[row] = undefined;
-  });
+  for (const action of ["pass", "remove"]) {
+    const count = rowRules.reduce(
+      (sum, rule, row) => sum + (rule?.spec.action === action ? sheet.page.weights[row] : 0),
+      0,
+    );
+    if (!count || count >= FEWEST_GENERIC_NOISE) continue;
+    rowRules.forEach((rule, row) => {
+      if (rule?.spec.action === action && rule.format.name === GENERIC) rowRules[row] = undefined;
+    });
+  }
 }
 
 export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recognition): RowRules {

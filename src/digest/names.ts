@@ -1,56 +1,70 @@
 // Lists findings by name and place in few tokens.
 import type { Finding, Sheet } from "./sheet.ts";
 
-const FILE_AND_LINE = /^(.+?\.\w+|[^:(]*[A-Za-z])(?::\[?|\(|", line |:line )(\d.*?)[)\]]?$/;
+const FILE_AND_LINE = /^(.*?)(?::\[?|\(|", line |:line | line |^)(\d+)(?:[:,]\d+)?[)\]]?$/;
+const SHORTEST_FACTORED_FOLDER = 6;
 
 interface Entry {
   /** The heading or file, which is printed once for the entries that share it. */
   group: string;
+  /** A name, or else a line number. */
   item: string;
 }
 
 function entryOf(sheet: Sheet, finding: Finding, shown?: Finding): Entry {
-  const heading = finding.heading === undefined ? "" : sheet.texts[finding.heading].trim();
-  const isNewHeading = finding.heading !== shown?.heading;
-  const place = finding.place === shown?.place && (finding.name || !isNewHeading) ? "" : (finding.place ?? "");
-  const [, file = "", line = place] = FILE_AND_LINE.exec(place) ?? [];
+  const heading = finding.heading === shown?.heading ? "" : (sheet.texts[finding.heading ?? -1] ?? "").trim();
+  const place = finding.place === shown?.place && (finding.name || !heading) ? "" : (finding.place ?? "");
+  const [, file = place, line = ""] = FILE_AND_LINE.exec(place) ?? [];
   const name = finding.name === shown?.name ? "" : (finding.name ?? "");
-  if (!name) return { group: file || (isNewHeading ? heading : ""), item: line };
-  const isSameFile = !file || shown?.place?.startsWith(file);
-  const where = isSameFile ? line && `line ${line}` : place;
-  return { group: isNewHeading ? heading : "", item: where ? `${name} (${where})` : name };
+  if (!name) return { group: file || heading, item: line };
+  const where = shown?.place?.startsWith(file) ? line && `line ${line}` : place;
+  return { group: heading, item: where ? `${name} (${where})` : name };
+}
+
+function sharedFolder(paths: readonly string[]): string {
+  if (paths.length < 2) return "";
+  let folder = /^\S*[/\\]/.exec(paths[0])?.[0] ?? "";
+  while (folder && !paths.every((path) => path.startsWith(folder))) folder = folder.replace(/[^/\\]*[/\\]$/, "");
+  return folder.length < SHORTEST_FACTORED_FOLDER ? "" : folder;
 }
 
 /**
- * Such as `a.c:3:1, 9:4; b.c:7:2` or `test_a; test_b (line 12)`, without what `shown` already says,
- * and ending in a count where `chars` runs out. It is empty if nothing tells the findings apart.
+ * Such as `a.c:3, 9; b.c:7` or `test_a; test_b (line 12)`, without what `shown` already says. Where
+ * `chars` runs out, lines become counts, and the rest one count. It is empty if nothing tells them apart.
  */
 export function listFindings(sheet: Sheet, findings: readonly Finding[], chars: number, shown?: Finding): string {
-  const entries = findings.map((finding) => entryOf(sheet, finding, shown));
-  const groups = [...Map.groupBy(entries, (entry) => entry.group)].map(([group, members]) => {
+  const groups = Map.groupBy(
+    findings.map((finding) => entryOf(sheet, finding, shown)),
+    (entry) => entry.group,
+  );
+  const folder = sharedFolder([...groups.keys()]);
+  const full: string[] = [];
+  const brief: { text: string; count: number }[] = [];
+  for (const [path, members] of groups) {
+    const group = path.slice(folder.length);
     const items = [...new Set(members.map((entry) => entry.item))].filter(Boolean);
-    const separator = /^\d/.test(items[0] ?? "") ? [":", ", "] : [": ", "; "];
-    const full = [group, items.join(separator[1])].filter(Boolean).join(separator[0]);
-    return { group, full, count: members.length, items, separator };
-  });
-  const all = groups
-    .map(({ full }) => full)
-    .filter(Boolean)
-    .join("; ");
-  if (all.length <= Math.max(chars, 40)) return all;
+    if (items.every((item) => /^\d+$/.test(item))) {
+      if (group || items.length)
+        full.push(group ? [group, items.join(", ")].filter(Boolean).join(":") : `line ${items.join(", ")}`);
+      if (group)
+        brief.push({ text: members.length > 1 ? `${group} ×${members.length}` : group, count: members.length });
+      continue;
+    }
+    full.push(`${group && `${group}: `}${items.join("; ")}`);
+    items.forEach((item, index) => {
+      brief.push({ text: group && !index ? `${group}: ${item}` : item, count: 1 });
+    });
+  }
+  const under = folder && `under ${folder} `;
+  if (full.join("; ").length <= chars) return under + full.join("; ");
 
   const parts: string[] = [];
   let [room, left] = [chars, findings.length];
-  for (const { group, count, items } of groups) {
-    const isPlaces = group && /^\d/.test(items[0] ?? "0");
-    for (const part of isPlaces
-      ? [`${count} in ${group}`]
-      : items.map((item, index) => (group && !index ? `${group}: ${item}` : item))) {
-      room -= part.length + 2;
-      if (room < 0) return parts.length ? `${parts.join("; ")}; ${left} more` : `${left} more`;
-      parts.push(part);
-      left -= isPlaces ? count : 1;
-    }
+  for (const { text, count } of brief) {
+    room -= text.length + 2;
+    if (room < 0) break;
+    parts.push(text);
+    left -= count;
   }
-  return parts.join("; ");
+  return (parts.length ? under : "") + [...parts, ...(left ? [`${left} more`] : [])].join("; ");
 }

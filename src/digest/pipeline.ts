@@ -1,5 +1,6 @@
 // The steps from a page to a digest, in order.
 import { SHAPES } from "../formats/shapes/index.ts";
+import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
 import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { emphasise } from "./emphasis.ts";
@@ -42,6 +43,7 @@ function rateByNeed(sheet: Sheet): void {
   if (sheet.roles.includes(Role.Pass)) markSuiteTitles(sheet);
   blameLogsOfFailedTests(sheet);
   foldFindings(sheet);
+  rateLooseTraces(sheet);
   foldUnknownRows(sheet);
   emphasise(sheet);
   keepHeadAndTail(sheet);

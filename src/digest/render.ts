@@ -1,6 +1,6 @@
 // The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
 import { clip } from "./clip.ts";
-import { Role, type Sheet, Worth } from "./sheet.ts";
+import { Role, type Sheet } from "./sheet.ts";
 import type { LineRange } from "./types.ts";
 
 const BARE_MARKER_TOKENS = 6;
@@ -53,7 +53,7 @@ function notesByRow(sheet: Sheet, shown: Uint8Array): Map<number, string> {
   for (const [owner, { text, first, last }] of sheet.notes) {
     if (!shown[owner]) continue;
     let row = last;
-    while (row > first && (!shown[row] || sheet.roles[row] === Role.Blank || sheet.worths[row] < Worth.Floor)) row--;
+    while (row > first && (!shown[row] || sheet.roles[row] === Role.Blank)) row--;
     row = Math.max(row, owner);
     notes.set(row, `${notes.get(row) ?? ""}\n[${text}]`);
   }

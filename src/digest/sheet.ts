@@ -4,6 +4,9 @@ import { type Limits, limitsOf } from "./limits.ts";
 import type { Page } from "./page.ts";
 import type { DigestOptions } from "./types.ts";
 
+/** A word that a tenth of the lines have scores about this. A best match below it is no answer. */
+const WEAK_SCORE = 3;
+
 /** What a row is. */
 export const Role = {
   Unknown: 0,
@@ -141,7 +144,10 @@ export class Sheet {
   get relevance(): Float32Array {
     if (!this.cachedRelevance) {
       const scores = this.options.query ? rankLines(this.texts, this.options.query) : new Float32Array(this.size);
-      const best = scores.reduce((most, score) => Math.max(most, score), Number.MIN_VALUE);
+      const best = scores.reduce(
+        (most, score) => Math.max(most, score),
+        Math.min(WEAK_SCORE, Math.log(this.size + 1) / 2),
+      );
       this.cachedRelevance = scores.map((score) => score / best);
     }
     return this.cachedRelevance;

@@ -11,7 +11,7 @@ const LINE_NUMBER = /^\s*\d+[\t→]/;
 const DECLARATION =
   /^\s*(?:#!\/|#include\s*[<"]|#define |import [\w{*("']|from [\w.]+ import |package [\w.]+;?$|using [\w.]+;|use [\w:]+.*;$|(?:export |pub |async |default |public |private |protected |static )*(?:def \w|func [\w(]|fn \w|function\*? ?\w*\(|(?:class|struct|interface|enum|impl|module|trait) [A-Z]|(?:const|let|var|type) \w+.*=)|(?:public|private|static) .*[{;]$|(?:if|for|while) .*(?:[{:]|then|do)$|return\b)/;
 const STATEMENT = /[;{}(),:[\]]\s*$|^\s*(?:\/\/|\/?\*|# |"""|@\w|end$|fi$|done$|[\w.[\]]+ (?:[-+:]?=) )/;
-const ONLY_IN_OUTPUT = /^(?:diff --git |@@ -\d|Traceback |={5,} |\s+at .*:\d+|\S+:\d+[:-]|\s*\d+ \|)/;
+const ONLY_IN_OUTPUT = /^(?:diff --git |@@ -\d|Traceback |={5,} |\s+at .*:\d+|\S+:\d+[:-]|\s*\d+ \||\s+# \S+:\d+:in )/;
 
 /** Whether the first bytes are not text. Logs with a stray NUL or bell still count as text. */
 function isBinary(head: Uint8Array): boolean {
@@ -57,7 +57,7 @@ export function untouchedByContent(page: Page, options: DigestOptions): Reason |
     if (readKindOf(command) || (!command && /^read(?:_?file)?$/i.test(tool))) return "file-read";
     if (asksForHelp(command)) return "help";
   }
-  return page.isComplete && isSourceCode(page.texts) ? "source" : undefined;
+  return page.isComplete && !options.exitCode && isSourceCode(page.texts) ? "source" : undefined;
 }
 
 /** Whether the output is little but one exception, with its causes. */

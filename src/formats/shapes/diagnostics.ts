@@ -34,7 +34,7 @@ export function foldWarnings(sheet: Sheet, warnings: readonly Finding[], hasFail
     causes.length > 200 ? Infinity : causes.reduce((sum, [{ cause }]) => sum + estimateTokens(cause) + 15, 0);
   const fits = tokens < sheet.allowance * (hasFailures ? 0.15 : 0.4);
   const groups = fits ? causes : [...Map.groupBy(warnings, (finding) => kindOf(sheet, finding)).values()];
-  const chars = Math.min(MOST_NOTE_CHARS, (sheet.allowance * (hasFailures ? 0.25 : 0.6)) / groups.length);
+  const chars = Math.min(MOST_NOTE_CHARS, 40 + (sheet.allowance * (hasFailures ? 0.4 : 0.6)) / groups.length);
   for (const group of groups) {
     lower(sheet, group[0], groups.length <= FEW && !hasFailures);
     foldGroup(sheet, group, group.every(({ cause }) => cause === group[0].cause) ? "same" : "similar", chars);

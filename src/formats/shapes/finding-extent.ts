@@ -9,7 +9,7 @@ import { frameAt } from "./stack-trace.ts";
 
 const MOST_ROWS_BEFORE = 200;
 const CONTINUATION =
-  /^\s*(?:(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|[Ff]ound|left|right|[Nn]ote|[Hh]elp|[Hh]int|HINT|DETAIL|LINE \d+|[Cc]ause|[Rr]eason|[Dd]iff|Value of|Which is)\b.{0,12}:|Caused by|stack backtrace:|goroutine \d+ |\[signal |-->|= (?:note|help)|[-+] ?\S|@@ )|^\S+:\d+(?::\d+)?: +note:/;
+  /^\s*(?:(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|[Ff]ound|left|right|note|help|[Hh]int|HINT|DETAIL|LINE \d+|[Cc]ause|[Rr]eason|[Dd]iff|Value of|Which is)\b.{0,12}:|Caused by|stack backtrace:|goroutine \d+ |\[signal |-->|= (?:note|help)|[-+] ?\S|@@ )|^\S+:\d+(?::\d+)?: +note:/;
 const EXCEPTION = /^\s*(?:[\w$]+\.)*\w*(?:Error|Exception|Failure)\w*(?::|$)/;
 const PYTHON_TRACEBACK = /Traceback \(most recent call last\):$/;
 

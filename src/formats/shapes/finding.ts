@@ -99,10 +99,11 @@ function linkHeading(sheet: Sheet, finding: Finding, placeInHead?: string): void
 }
 
 /** The rows' text without what differs between two findings of one cause. */
-export function causeOf(sheet: Sheet, { headline, place = "" }: Finding, rows: readonly number[]): string {
-  const lines = [headline, ...rows.map((row) => sheet.texts[row].replace(/^[\s|~-]*\^[\s^~-]*/, ""))];
-  return lines
-    .map((line) => withoutVolatile(line).replace(place, "").replace(/\s+/g, " "))
+export function causeOf(sheet: Sheet, { headline, heading, name, place }: Finding, rows: readonly number[]): string {
+  const ownFile = sheet.texts[heading ?? -1]?.match(/\S+\.\w+/)?.[0];
+  const own = [place, name, ownFile].filter((text): text is string => text !== undefined && text.length > 3);
+  return [headline, ...rows.map((row) => sheet.texts[row].replace(/^[\s|~-]*\^[\s^~-]*/, ""))]
+    .map((line) => own.reduce((rest, text) => rest.replace(text, ""), withoutVolatile(line)).replace(/\s+/g, " "))
     .filter(Boolean)
     .join("\n");
 }
@@ -138,6 +139,8 @@ export function readFinding(sheet: Sheet, rule: Rule, extent: Extent): Finding {
   const { messageRows } = finding;
   finding.isFailure ||= !finding.headline && MARKED_AS_ERROR.test(sheet.texts[messageRows[0]] ?? "");
   for (const row of messageRows) finding.place ??= placeIn(sheet.texts[row]);
-  finding.cause = causeOf(sheet, finding, messageRows);
+  // Where the format says which lines are the message, the arguments and output around them are not the cause.
+  const telling = finding.isFailure ? messageRows.filter((row) => rule.shows?.test(matchable(sheet.texts[row]))) : [];
+  finding.cause = causeOf(sheet, finding, telling.length ? telling : messageRows);
   return finding;
 }

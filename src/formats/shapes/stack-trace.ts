@@ -1,6 +1,6 @@
 // Stack frames of any language: which lines are frames, and which of those are the project's own.
 import { indentOf, matchable, placeIn } from "../../digest/lines.ts";
-import { type Sheet, Worth } from "../../digest/sheet.ts";
+import { Role, type Sheet, Worth } from "../../digest/sheet.ts";
 
 const ONE_LINE_FRAME =
   /^\s*(?:at (?:async |new )?\S.*(?::\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$|(?:async |new )?[\w.<>]+(?: \[as \w+\])? \((?:\S+:\d+:\d+|index \d+|<anonymous>)\)$|node:\S+:\d+:\d+$)/;
@@ -29,7 +29,7 @@ export function frameAt(texts: readonly string[], row: number): Frame | undefine
   if (PYTHON_FRAME.test(text)) {
     let end = row;
     while (end + 1 < texts.length && end - row < 12 && indentOf(texts[end + 1]) > indentOf(text)) end++;
-    return { first: row, last: row, end, isLibrary: LIBRARY.test(text), isOutermostFirst: true };
+    return { first: row, last: row, end, isLibrary: LIBRARY.test(text), isOutermostFirst: !/\d in \S+$/.test(text) };
   }
   const frame = (last: number, isLibrary: boolean): Frame => ({
     first: row,
@@ -45,6 +45,9 @@ export function frameAt(texts: readonly string[], row: number): Frame | undefine
 }
 
 const MOST_MIDDLE_FRAMES = 8;
+const FEWEST_LOOSE_FRAMES = 3;
+/** A quick test that spares most lines the full one. */
+const MAY_BE_FRAME = /^(?:\s|\S+(?::\d+: ?in |\(.*\)$))/;
 
 /**
  * Rates one trace: where it was thrown and where the project's calls began are part of the message,
@@ -80,4 +83,25 @@ export function rateTrace(sheet: Sheet, frames: readonly Frame[]): { origin?: st
   }
   const placeOf = (frame?: Frame): string | undefined => frame && placeIn(sheet.texts[frame.last]);
   return { origin: placeOf(own[0]), entry: placeOf(own.at(-1)) };
+}
+
+/** Rates the traces that stand under no failure, as in output that was cut at the top. */
+export function rateLooseTraces(sheet: Sheet): void {
+  const { roles, texts, worths } = sheet;
+  for (let row = 0; row < sheet.size; row++) {
+    const frames: Frame[] = [];
+    for (let at = row; roles[at] === Role.Unknown && MAY_BE_FRAME.test(texts[at]); ) {
+      const frame = frameAt(texts, at);
+      if (!frame) break;
+      frames.push(frame);
+      at = frame.end + 1;
+    }
+    if (frames.length < FEWEST_LOOSE_FRAMES) continue;
+    const end = frames[frames.length - 1].end;
+    if (roles.subarray(row, end + 1).some((role) => role !== Role.Unknown)) continue;
+    rateTrace(sheet, frames);
+    roles.fill(Role.Context, row, end + 1);
+    for (; row <= end; row++) worths[row] = Math.min(worths[row], Worth.Alarming);
+    row = end;
+  }
 }

@@ -1,7 +1,7 @@
 // Gemini CLI lets a hook replace a result only with another tool's, so the digest is saved and "read".
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { withParents } from "../index.ts";
+import { programName, withParents } from "../index.ts";
 import { folderOf, hookCommand, hookGroup, mcpEntry } from "./common.ts";
 import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
 import { latestRows } from "./hooks/transcript.ts";
@@ -21,6 +21,8 @@ const SHOWN_CHARS = 40_000;
 /** `read_file` cuts what is longer, which would leave the model without the exit code. */
 const READABLE = { lines: 2000, lineChars: 2000 };
 const KEPT_FOR_MS = 600_000;
+const PATH_NOTE =
+  "Put tc on PATH as `tokcut`. Footers otherwise name its full path, and Gemini CLI asks before it runs a path from a tool's output.";
 
 function lastWords(transcript: string): string | undefined {
   const rows = latestRows<{ content?: unknown }>(transcript, '"type":"gemini"');
@@ -74,6 +76,7 @@ export default {
       mcp: mcpEntry(place, file),
       rules: { file: join(place.project ?? folder, "GEMINI.md") },
       skills: join(folder, "skills"),
+      notes: programName().includes("/") ? [PATH_NOTE] : [],
     };
   },
   rehearsals(place, { text, folder }) {

@@ -74,10 +74,9 @@ export interface Rehearsal {
   resultFile?(output: string): string;
 }
 
-/** What a rehearsal plays: a long output, which is also in `file`, inside the scratch `folder`. */
+/** What a rehearsal plays: a long output, which `./check` in the scratch `folder` prints before it exits 3. */
 export interface Sample {
   text: string;
-  file: string;
   folder: string;
 }
 

@@ -4,10 +4,9 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bash, clientTest, editSettings, play, read, subagent } from "../support/claude-session.ts";
 import { describeWithClients } from "../support/clients.ts";
-import { expectDigestOfCheck, noisyProject } from "../support/noisy-project.ts";
+import { expectDigestOfCheck, footerCommand, noisyProject } from "../support/noisy-project.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
-const footerCommand = (text) => text.match(/lines in full: (.* show \w+)/)[1];
 const itemsIn = (text) => text.match(/checked item/g)?.length;
 
 /** Plays the same turns without and with tc, and returns what the model received in each, less the folder's name. */

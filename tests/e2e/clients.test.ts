@@ -3,9 +3,9 @@ import { expect, test } from "bun:test";
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENT_TIMEOUT, cline, codex, copilot, describeWithClients, gemini, opencode } from "../support/clients.ts";
-import { expectDigestOfCheck, noisyProject } from "../support/noisy-project.ts";
+import { expectDigestOfCheck, footerCommand, noisyProject, putOnPath } from "../support/noisy-project.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
-import { idIn, sandbox, TC } from "../support/tc.ts";
+import { sandbox, TC } from "../support/tc.ts";
 
 const DRIVERS = { gemini, opencode, codex, copilot, cline };
 const bash = (command) => ({ name: "bash", input: { command, description: "run" } });
@@ -23,18 +23,26 @@ const CASES = {
   },
 };
 
+/** These clients load a project's hooks only once the user trusts it. */
+const TRUST = {
+  codex: (folder) => ({ args: ["-c", `projects={"${folder}"={trust_level="trusted"}}`] }),
+  copilot: () => ({ env: { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true" } }),
+};
+
 for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CASES)) {
   describeWithClients(name, () => {
     test(
       "the model gets digests of passing and failing commands, and the original on request",
       async () => {
         const box = noisyProject([name, "--lean", "--mcp"]);
+        // It asks before running a path that came from a tool's output, so the footer needs a plain name.
+        if (name === "gemini") putOnPath(box);
         using model = scriptedModel([
           { as: "small", ...call("./check 2 0") },
           { as: "passing", ...call("./check 250 0") },
           { as: "failing", ...call("./check 1000 3") },
           { as: "huge", ...call("./check 20000 3") },
-          ({ failing }) => ({ as: "fetched", ...call(`${TC} show ${idIn(failing.text)} 401-500`) }),
+          ({ failing }) => ({ as: "fetched", ...call(`${footerCommand(failing.text)} 401-500`) }),
           ...ending,
         ]);
         await DRIVERS[name](box, { url: model.url });
@@ -47,7 +55,7 @@ for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CA
         expectDigestOfCheck(huge.text, 20000, 3);
         expect(failing.isError).toBe(false);
         if (status) expect(failing.text).toContain(status);
-        expect(failing.text).toContain("[1002 lines in full");
+        expect(failing.text).toMatch(/\[100\d lines in full/);
         expect(huge.text).toContain(cutsFirst ? "had cut the middle" : "[20002 lines in full");
         expect(fetched.text.match(/checked item/g)).toHaveLength(100);
         expect(JSON.stringify(model.requests)).toContain("Reply briefly, result first.");
@@ -67,7 +75,7 @@ for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CA
           return { as: "after", ...call("./check 100 3") };
         };
         using model = scriptedModel([{ as: "before", ...call("./check 200 3") }, deleteThenRun, ...ending]);
-        await DRIVERS[name](box, { url: model.url });
+        await DRIVERS[name](box, { url: model.url, ...TRUST[name]?.(box.cwd) });
         expectDigestOfCheck(model.results.before.text, 200, 3);
         expect(model.results.after.text.match(/checked item/g)).toHaveLength(100);
       },

@@ -1,4 +1,6 @@
 import { expect } from "bun:test";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { sandbox, TC } from "./tc.ts";
 
 /** `./check LINES STATUS` prints that many routine lines, then an error if STATUS is not 0, then a summary. */
@@ -16,6 +18,18 @@ export function noisyProject(init, { files = {}, program = TC } = {}) {
   if (init.length) expect(box.exec([program, "init", ...init])).toMatchObject({ status: 0, stderr: "" });
   return box;
 }
+
+/** Installs tc in the sandbox as a package manager does: as a link on PATH. Returns the link. */
+export function putOnPath(box) {
+  const link = join(box.home, "bin", "tokcut");
+  mkdirSync(join(box.home, "bin"));
+  symlinkSync(TC, link);
+  box.env.PATH = `${join(box.home, "bin")}:${box.env.PATH}`;
+  return link;
+}
+
+/** The command that a digest's footer names, without its options. */
+export const footerCommand = (text) => text.match(/lines in full: (.*? show \w+)/)[1];
 
 /** Asserts that `text` is a short digest of `./check lines status`, with the run's real end. */
 export function expectDigestOfCheck(text, lines, status) {

@@ -3,6 +3,7 @@
  * so a shell prefix covers those (shim.ts, shell.ts). PreToolUse notes who runs each command, and guards
  * whole-file Reads (read-guard.ts). The hook's entry is hook.ts, which loads none of this file.
  */
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { programName, projectOf, shellWord } from "../../index.ts";
 import { folderOf, hookGroup, mcpEntry } from "../common.ts";
@@ -71,7 +72,8 @@ function prefixParts(place: Place): Part[] {
 /** The footer's command must run unprompted, and the client's PATH may lead it to use the full path. */
 function showRules({ program }: Place, file: string): Entry[] {
   const rule = (name: string): string => `Bash(${name} show *)`;
-  const current = new Set([programName(), shellWord(program), shellWord(process.execPath)].map(rule));
+  const plain = [programName()].filter((name) => !name.includes("/"));
+  const current = new Set([...plain, shellWord(program), shellWord(realpathSync(program))].map(rule));
   const isOutdated = (found: unknown): boolean =>
     /^Bash\((?:'?\/.*\/)?(?:tc|tokcut)'? show \*\)$/.test(String(found)) && !current.has(String(found));
   return [...current].map((value) => ({
@@ -105,7 +107,7 @@ export default {
     };
   },
 
-  rehearsals(place, { text, file, folder }) {
+  rehearsals(place, { text, folder }) {
     const event = {
       hook_event_name: "PostToolUse",
       session_id: "doctor",
@@ -114,7 +116,7 @@ export default {
       tool_input: { command: "./check" },
       tool_response: { stdout: text, stderr: "", interrupted: false },
     };
-    const script = `true && eval ${shellWord(`sh -c 'cat "$0"; exit 3' ${shellWord(file)}`)} && pwd -P >| /dev/null`;
+    const script = "true && eval ./check && pwd -P >| /dev/null";
     return [
       { route: "hook", argv: [place.program, ...HOOK_ARGS], event },
       { route: "shell prefix", argv: [shimFile(place), script], env: { SHELL: "/bin/sh", [EARLIER_PREFIX]: "" } },

@@ -52,5 +52,7 @@ export function mayBeProtected(file: string, cwd: string): boolean {
   const project = process.env.CLAUDE_PROJECT_DIR ?? cwd;
   const paths = [resolve(cwd, file), realpathSync(file)];
   if (!within(realpathSync(project), paths[1]) || UNSEEN_RULES.test(clientArguments())) return true;
-  return layersOf(homedir(), project).some((layer) => isRuledOn(layer, paths, [cwd, project]) || hasOtherGuard(layer));
+  return layersOf(homedir(), project).some(
+    (layer) => layer.isUnclear || isRuledOn(layer, paths, [cwd, project]) || hasOtherGuard(layer),
+  );
 }

@@ -1,7 +1,7 @@
 // Reads Claude Code's own settings, in all their layers.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
+import { type ParseError, parse } from "jsonc-parser";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
@@ -14,11 +14,23 @@ export interface ClaudeSettings {
 export interface Layer {
   file: string;
   settings: ClaudeSettings;
+  /** The file could not be read in full. */
+  isUnclear: boolean;
 }
 
 const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
 
 export const userFolder = (home: string): string => process.env.CLAUDE_CONFIG_DIR || join(home, ".claude");
+
+function read(file: string): Layer {
+  try {
+    const errors: ParseError[] = [];
+    const settings = parse(readFileSync(file, "utf8").trim() || "{}", errors, { allowTrailingComma: true });
+    return { file, settings: settings ?? {}, isUnclear: errors.length > 0 };
+  } catch {
+    return { file, settings: {}, isUnclear: true };
+  }
+}
 
 /** The settings files that exist, the weakest first. */
 export function layersOf(home: string, project: string): Layer[] {
@@ -31,7 +43,6 @@ export function layersOf(home: string, project: string): Layer[] {
     ...(existsSync(dropIns) ? readdirSync(dropIns).map((name) => join(dropIns, name)) : []),
     join(userFolder(home), "remote-settings.json"),
   ];
-  const read = (file: string): Layer => ({ file, settings: parse(readFileSync(file, "utf8").trimStart()) ?? {} });
   return [...new Set(files)].filter(existsSync).map(read);
 }
 

@@ -1,5 +1,6 @@
 // Works out every change of a set-up before any is made, so that a file which is not understood stops it whole.
 import { rmdirSync, rmSync, statSync } from "node:fs";
+import { sep } from "node:path";
 import { messageOf, UserError } from "../../index.ts";
 import type { Part } from "../types.ts";
 import { assertWritable, isLink, missingFolders, readText, replaceFile, targetOf } from "./files.ts";
@@ -35,22 +36,28 @@ interface FileTask {
   wanted: Part[];
   unwanted: Part[];
   record?: FileRecord;
-  /** Whether another set-up has parts here too, so that the earlier text must not simply return. */
-  isShared: boolean;
+  /** The records of other set-ups that have parts here too, so that the earlier text must not simply return. */
+  sharers: FileRecord[];
+  /** The folders around the file that tc made for any set-up, or is about to. The last to leave removes them. */
+  folders: string[];
 }
 
-function planFile({ file, wanted, unwanted, record, isShared }: FileTask): { change?: Change; record?: FileRecord } {
+function planFile({ file, wanted, unwanted, record, sharers, folders }: FileTask): {
+  change?: Change;
+  record?: FileRecord;
+} {
   const from = readText(file);
   const text = from ?? "";
   const without = (parts: Part[]): string => parts.reduce(removePart, text);
   const stripped = without([...wanted, ...unwanted]);
-  const isAsLeft = record?.after === hashOf(text) && !isShared;
-  const before = isAsLeft ? record.before : stripped === text ? from : stripped || undefined;
+  const isAsLeft = record?.after === hashOf(text) && sharers.length === 0;
+  // Taking a block out cannot tell whether the file had ended in a line break.
+  const alike = [record, ...sharers].find((it) => it?.before?.trimEnd() === stripped.trimEnd())?.before;
+  const before = isAsLeft ? record.before : stripped === text ? from : (alike ?? (stripped || undefined));
   const to = wanted.length ? wanted.reduce(addPart, without(unwanted)) || from : before;
 
   const mode = wanted.some((part) => part.kind === "file" && part.executable) ? EXECUTABLE : undefined;
   const lostMode = mode !== undefined && from !== undefined && !(statSync(file).mode & 0o100);
-  const folders = record?.folders ?? missingFolders(file);
   const added = wanted.filter((part) => lostMode || addPart(text, part) !== text);
   const removed = unwanted.filter((part) => removePart(text, part) !== text);
   const parts = wanted.map(({ name }) => name);
@@ -65,6 +72,7 @@ function planParts(target: Target, wanted: Part[], unwanted: Part[]): Pick<Recei
   const old = receiptOf(target)?.files ?? {};
   const isKeptByOther = (part: Part): boolean =>
     others.some(({ files }) => files[part.file]?.parts.includes(part.name));
+  const made = [old, ...others.map(({ files }) => files)].flatMap(Object.values).flatMap(({ folders }) => folders);
   const changes: Change[] = [];
   const files: Receipt["files"] = {};
   for (const file of new Set([...wanted, ...unwanted].map((part) => part.file))) {
@@ -73,7 +81,8 @@ function planParts(target: Target, wanted: Part[], unwanted: Part[]): Pick<Recei
       wanted: wanted.filter((part) => part.file === file),
       unwanted: unwanted.filter((part) => part.file === file && !isKeptByOther(part)),
       record: old[file],
-      isShared: others.some((other) => file in other.files),
+      sharers: others.flatMap((other) => other.files[file] ?? []),
+      folders: [...new Set([...made.filter((folder) => file.startsWith(folder + sep)), ...missingFolders(file)])],
     };
     try {
       const { change, record } = planFile(task);

@@ -10,9 +10,9 @@ const FAILURE = "error: the last step failed";
 
 export function sampleIn(folder: string): Sample {
   const steps = Array.from({ length: 600 }, (_, index) => `checked step ${index + 1} in ${index % 7} ms\n`);
-  const [text, file] = [`${steps.join("")}${FAILURE}\n`, join(folder, "sample.txt")];
-  writeFileSync(file, text);
-  return { text, file, folder };
+  const text = `${steps.join("")}${FAILURE}\n`;
+  writeFileSync(join(folder, "check"), `#!/bin/sh\nprintf %s '${text}'\nexit 3\n`, { mode: 0o700 });
+  return { text, folder };
 }
 
 /** Default settings, since the user's own may rightly leave the sample alone. */

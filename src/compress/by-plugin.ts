@@ -15,7 +15,16 @@ const FOOTER = { tokens: 60, chars: 200 };
 function replaced(digest: Digest, body: string, format: string): Digest {
   const signal = [...digest.failures.map(({ name }) => name), ...digest.summary];
   const fidelity = { kept: signal.filter((text) => body.includes(text.trim())).length, found: signal.length };
-  return { ...digest, body, format, fidelity, hidesText: true, gaps: [], tokensAfter: estimateTokens(body) };
+  return {
+    ...digest,
+    body,
+    format,
+    fidelity,
+    hidesText: true,
+    gaps: [],
+    printed: undefined,
+    tokensAfter: estimateTokens(body),
+  };
 }
 
 /** The digest to use, and what became of the first plugin that applies. */

@@ -4,8 +4,9 @@ import { pruneIfDue, record, Spool } from "../store/index.ts";
 import { type Decision, decide, unchanged } from "./decide.ts";
 import { Instalments } from "./instalments.ts";
 import { ledgerEntry, storedEntry } from "./ledger-entry.ts";
-import { instalmentPlan, type Plan } from "./plan.ts";
+import { instalmentPlan, type Plan, REMEMBERED_BYTES } from "./plan.ts";
 import type { CompressReason, CompressReport } from "./types.ts";
+import type { Remembering } from "./with-memory.ts";
 
 const BYTES_PER_TOKEN = 4;
 /** Plugins and exact counts need the output in one piece, and get none that is larger. */
@@ -26,6 +27,7 @@ export class Compressor {
   private setback?: CompressReason;
   private whole?: Uint8Array[];
   private readonly instalments = new Instalments();
+  private remembering?: Remembering;
   private bytes = 0;
   private busyMs = 0;
 
@@ -65,7 +67,8 @@ export class Compressor {
     else await this.original.write(chunk).catch(() => this.fail("not-stored"));
     const passes = this.withDigester((digester) => {
       digester.write(chunk);
-      return digester.passesThrough && !(this.plan.explores && this.whole);
+      const mayBeReferredTo = this.plan.session && this.bytes <= REMEMBERED_BYTES;
+      return digester.passesThrough && !(this.plan.explores && this.whole) && !mayBeReferredTo;
     });
     if (passes || this.setback || this.plan.passes) this.release();
     this.busyMs += performance.now() - start;
@@ -74,8 +77,14 @@ export class Compressor {
   /** Emits the digest, or what is left of the original. */
   private async finish(late: Late = {}): Promise<CompressReport> {
     const start = performance.now();
-    const digest = this.withDigester((digester) => digester.finish(late)) ?? this.roughDigest();
+    const { session } = this.plan;
+    if (session) {
+      const { Remembering } = await import("./with-memory.ts");
+      this.remembering = new Remembering(session, this.plan, this.original, late.exitCode);
+    }
+    const digest = this.withDigester((digester) => this.loosened(digester.finish(late))) ?? this.roughDigest();
     const decision = await this.decide(digest, late);
+    this.remembering?.keep(decision);
     if (decision.content) this.instalments.conclude(decision.content, this.emit);
     else this.release();
     decision.report = await this.counted(decision);
@@ -111,6 +120,10 @@ export class Compressor {
     }
   }
 
+  private loosened(digest: Digest): Digest {
+    return this.remembering && !this.isStreaming ? this.remembering.loosened(digest) : digest;
+  }
+
   /** Stands in when the digester failed. */
   private roughDigest(): Digest {
     const tokens = Math.ceil(this.bytes / BYTES_PER_TOKEN);
@@ -131,14 +144,21 @@ export class Compressor {
     const { options, settings, explores } = this.plan;
     if (this.whole && explores && !(exitCode ?? options.exitCode)) {
       const { asSignatures } = await import("../code/explore.ts");
-      return decide(await asSignatures(own, Buffer.concat(this.whole), explores, options), this.original, options);
+      return this.decideWithMemory(await asSignatures(own, Buffer.concat(this.whole), explores, options));
     }
-    if (!this.whole || !settings.pluginFiles.length) return decide(own, this.original, options);
+    if (!this.whole || !settings.pluginFiles.length) return this.decideWithMemory(own);
     const { byPlugin } = await import("./by-plugin.ts");
     const { digest, plugin } = await byPlugin(own, Buffer.concat(this.whole), this.plan, exitCode);
-    const { report, ...decision } = await decide(digest, this.original, options);
-    const reason = digest !== own && report.compressed ? "plugin" : report.reason;
+    const { report, ...decision } = await this.decideWithMemory(digest);
+    const reason = digest !== own && report.compressed && report.reason !== "remembered" ? "plugin" : report.reason;
     return { ...decision, report: { ...report, reason, plugin } };
+  }
+
+  private decideWithMemory(digest: Digest): Promise<Decision> {
+    const isInOnePiece = !this.instalments.covered;
+    return this.remembering && isInOnePiece
+      ? this.remembering.decide(digest)
+      : decide(digest, this.original, this.plan.options);
   }
 
   private async counted(decision: Decision): Promise<CompressReport> {

@@ -1,8 +1,14 @@
 import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
 
-export interface CompressOptions extends Omit<DigestOptions, "filters" | "formats" | "explain" | "trial"> {
+export interface CompressOptions
+  extends Omit<DigestOptions, "filters" | "formats" | "explain" | "looseness" | "trial"> {
   /** One agent's current context. With it, text that this agent already has is referred to. */
   session?: string;
+  /**
+   * The text is a read that the client will number itself. The result is then the whole text, one unbroken run of
+   * its lines (with `startLine` and `note`), or the words that all of it is the same as before.
+   */
+  numberedByHost?: boolean;
   /** Count tokens exactly for this model. */
   model?: string;
   /** Decide and report, but store and record nothing. */
@@ -52,6 +58,10 @@ export interface CompressReport {
   /** The stored original, when something is hidden. */
   id?: string;
   plugin?: PluginUse;
+  /** With `numberedByHost`, where the content starts within the given text, from 1, if it is only a part. */
+  startLine?: number;
+  /** What the reader must then be told beside it: what the other lines are the same as, and the footer. */
+  note?: string;
 }
 
 export interface CompressResult extends CompressReport {

@@ -31,6 +31,8 @@ export const SETTINGS = {
     "Tokens from which Claude Code is offered a file's outline first. 0 is off.",
   ),
 
+  memory: setting(flag, true, "Refer to text that the agent was shown lately, instead of sending it again."),
+
   model: setting(text, "", "Count tokens exactly for this model, encoding or tokenizer.json. Empty means estimate."),
   anthropic_counting: personal(
     setting(flag, false, "Send output to Anthropic's API to count a Claude model's tokens."),

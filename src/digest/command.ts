@@ -32,6 +32,24 @@ export function namesCommand(runs: readonly string[], command: string): boolean 
   return runs.some((run) => spaced(command).includes(spaced(run)));
 }
 
+/** A quick test that spares most commands the parser. */
+export function mentionsReader(command: string): boolean {
+  return MENTIONS_READER.test(command);
+}
+
+/** The command without the filters and redirections of its output. */
+export function programOf(command: string): string {
+  return command.replace(
+    /\s*(?:2>&1|2>\s*\/dev\/null)|\s*(?<!\|)\|&?\s*(?:head|tail|[ef]?grep|rg|sed|awk|cat)\b.*|\bTC_RAW=\S+ /g,
+    "",
+  );
+}
+
+/** The stored outputs that the command asks `tc show` for. */
+export function fetchedIdsOf(command: string): string[] {
+  return Array.from(command.matchAll(/\b(?:tc|tokcut)['"]? show\b[^;&|]*? ([\da-f]{8,16})\b/g), ([, id]) => id);
+}
+
 export function asksForHelp(command: string): boolean {
   return /\s(?:--help|--version)(?:\s|$)|^(?:man|\S+ help)\s/.test(command) && !/&&|;|\n/.test(command);
 }
@@ -46,7 +64,7 @@ function strongest(kinds: (ReadKind | undefined)[]): ReadKind | undefined {
   return kinds.includes("exact") ? "exact" : kinds.find(Boolean);
 }
 
-function argvOf(command: Command): string[] {
+export function argvOf(command: Command): string[] {
   const argv = [
     command.name?.value ?? "",
     ...command.args.map((word) => (word.type === "Word" ? word.value : word.text)),
@@ -55,13 +73,19 @@ function argvOf(command: Command): string[] {
   return program < 0 ? [""] : [nameOf(argv[program]), ...argv.slice(program + 1)];
 }
 
+/** The script that a shell is given with `-c`. */
+export function scriptOf([program, option = "", script]: readonly string[]): string | undefined {
+  return SHELLS.test(program) && /^-\w*c$/.test(option) ? script : undefined;
+}
+
 function writesToFile(command: Command): boolean {
   return command.redirects.some((redirect) => /^&?>[>|]?$/.test(redirect.operator) && !redirect.descriptor);
 }
 
 function readKindOfCommand(command: Command): ReadKind | undefined {
   const [program, ...args] = argvOf(command);
-  if (SHELLS.test(program) && /^-\w*c$/.test(args[0] ?? "")) return readKindOf(args[1] ?? "");
+  const script = scriptOf([program, ...args]);
+  if (script !== undefined) return readKindOf(script);
   if (OWN_NAMES.test(program)) return /^(?:show|read|outline|symbol|map)$/.test(args[0] ?? "") ? "exact" : undefined;
   if (program === "git" && args.includes("show")) {
     return strongest(args.filter((arg) => /^[^-%=]*:./.test(arg) && !arg.includes("%")).map(readKindOfFile));
@@ -88,5 +112,5 @@ function readKindOfNode(node: unknown): ReadKind | undefined {
 
 /** Whether some part of the command prints a file's own lines to the reader. */
 export function readKindOf(command: string): ReadKind | undefined {
-  return MENTIONS_READER.test(command) ? readKindOfNode(parse(command).commands) : undefined;
+  return mentionsReader(command) ? readKindOfNode(parse(command).commands) : undefined;
 }

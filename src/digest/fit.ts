@@ -17,8 +17,8 @@ function fitWithin(sheet: Sheet, maxChars: number): Fit {
   for (let limit = maxChars; ; ) {
     const shown = select(sheet, limit);
     revealCheapRuns(sheet, shown);
-    const { text, gaps } = render(sheet, shown);
-    if (text.length <= maxChars || limit <= 0) return { text, gaps, shown };
+    const { text, gaps, printed } = render(sheet, shown);
+    if (text.length <= maxChars || limit <= 0) return { text, gaps, printed, shown };
     limit = Math.floor((limit * maxChars) / text.length) - 20;
   }
 }

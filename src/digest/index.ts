@@ -9,9 +9,11 @@ import { digestPage } from "./pipeline.ts";
 import type { Digest, DigestOptions, Reason } from "./types.ts";
 import { untouchedByContent, untouchedByRequest, untouchedByStart } from "./untouched.ts";
 
-export { type ReadKind, readKindOf, readKindOfFile } from "./command.ts";
+export { fetchedIdsOf, programOf, type ReadKind, readKindOf, readKindOfFile } from "./command.ts";
 export { type Transcoder, utf16Transcoder } from "./encoding.ts";
+export { fileReadOf } from "./file-read.ts";
 export { withoutVolatile } from "./lines.ts";
+export * from "./references.ts";
 export { footer } from "./render.ts";
 
 /** Terminal controls are worth removing once they are this share of the bytes. */

@@ -23,9 +23,24 @@ const BY_STAGE: Record<Stage, Pick<Limits, "traces" | "showsAsides" | "listsPass
   verify: { scale: 1.2, traces: "full", showsAsides: false, listsPasses: true },
 };
 
+/** In steps, so that a digest does not change with every token of context. */
+function tightening(contextUsed = 0): number {
+  if (contextUsed >= 0.9) return 0.5;
+  return contextUsed >= 0.75 ? 0.75 : 1;
+}
+
 export function limitsOf(options: DigestOptions, formatBudget?: number): Limits {
   const { scale, traces, showsAsides, listsPasses } = BY_STAGE[options.stage ?? "edit"];
-  const budget = (formatBudget ?? options.budget ?? DEFAULT_BUDGET) * scale;
+  const budget = (formatBudget ?? options.budget ?? DEFAULT_BUDGET) * scale * 2 ** (options.looseness ?? 0);
   const maxChars = options.maxChars ?? Math.max(DEFAULT_MAX_CHARS, budget * 20);
-  return { budget, ceiling: budget * CEILING_IN_BUDGETS, maxChars, traces, showsAsides, listsPasses };
+  const detail = options.looseness ? BY_STAGE.debug : { traces, showsAsides };
+  return {
+    // The ceiling stays, since a list or a file that is cut costs a full context more than it saves.
+    budget: budget * tightening(options.contextUsed),
+    ceiling: budget * CEILING_IN_BUDGETS,
+    maxChars,
+    traces: detail.traces,
+    showsAsides: detail.showsAsides,
+    listsPasses,
+  };
 }

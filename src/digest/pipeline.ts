@@ -93,7 +93,7 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
   if (mayPass && isLoneTrace(sheet)) return unchanged("stack-trace");
   if (options.lossless && !page.isComplete) return unchanged("little-saving");
 
-  const { text, gaps, shown } = write(sheet);
+  const { text, gaps, printed, shown } = write(sheet);
   const hidesText = gaps.length > 0;
   const tokensAfter = estimateTokens(text);
   const savesEnough = tokensAfter + (hidesText ? FOOTER_TOKENS : 0) <= tokensBefore * (1 - LEAST_SAVING);
@@ -106,5 +106,6 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
     hidesText,
     tokensAfter,
     gaps,
+    printed,
   };
 }

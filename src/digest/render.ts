@@ -1,7 +1,7 @@
 // The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
 import { clip } from "./clip.ts";
 import { Role, type Sheet } from "./sheet.ts";
-import type { LineRange } from "./types.ts";
+import type { LineRange, PrintedLine } from "./types.ts";
 
 const BARE_MARKER_TOKENS = 6;
 const FEWEST_LABELLED_LINES = 4;
@@ -9,6 +9,7 @@ const FEWEST_LABELLED_LINES = 4;
 export interface Rendering {
   text: string;
   gaps: LineRange[];
+  printed?: PrintedLine[];
 }
 
 const counted = (count: number, plural: string): string =>
@@ -73,7 +74,7 @@ function unnamedFindings(sheet: Sheet, shown: Uint8Array): Map<number, string> {
 export function render(sheet: Sheet, shown: Uint8Array): Rendering {
   const { numbers, pieces, texts, lineCount } = sheet.page;
   const [notes, unnamed] = [notesByRow(sheet, shown), unnamedFindings(sheet, shown)];
-  const lines: string[] = [];
+  const printed: PrintedLine[] = [];
   const gaps: LineRange[] = [];
   let [previous, canJoin] = [-1, false];
   let heading: string | undefined;
@@ -84,7 +85,8 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
     const to = row < sheet.size ? numbers[row] - 1 + pieces[row] : lineCount;
     if (from <= to) {
       const label = pieces[previous] || pieces[row] ? "in part" : labelOf(sheet, unnamed, previous + 1, row - 1);
-      lines.push(`[${from === to ? from : `${from}-${to}`}${label && `: ${label}`}]`);
+      const text = `[${from === to ? from : `${from}-${to}`}${label && `: ${label}`}]`;
+      printed.push({ text, first: from, last: to, isGap: true });
       gaps.push([from, to]);
       canJoin = false;
     }
@@ -92,22 +94,45 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
     previous = row;
     const form = sheet.forms.get(row);
     const text = clip(sheet, row, form ?? texts[row]);
-    if (sheet.shortened.has(row) || text !== (form ?? texts[row])) gaps.push([numbers[row], numbers[row]]);
-    if (form !== "") {
-      const [above, join] = [sheet.headings.get(row), sheet.joins.get(row)];
-      if (above !== undefined && above !== heading) lines.push(above);
-      if (join !== undefined && canJoin && above === heading) lines[lines.length - 1] += join + text;
-      else lines.push(text);
+    const isWhole = !sheet.shortened.has(row) && text === (form ?? texts[row]);
+    if (!isWhole) gaps.push([numbers[row], numbers[row]]);
+    const place = { first: numbers[row], last: numbers[row] };
+    const line = { ...place, text, source: isWhole && !pieces[row] ? texts[row] : undefined };
+    const [above, join, last] = [sheet.headings.get(row), sheet.joins.get(row), printed[printed.length - 1]];
+    if (form === "") {
+      if (canJoin) extend(last, line, "");
+    } else {
+      if (join !== undefined && canJoin && above === heading) extend(last, line, join);
+      else printed.push({ ...line, heading: above });
       [heading, canJoin] = [above, true];
     }
     if (!notes.has(row)) continue;
-    lines.push(notes.get(row)?.slice(1) ?? "");
+    printed.push({ ...place, text: notes.get(row)?.slice(1) ?? "", isNote: true });
     canJoin = false;
   }
   const { droppedAlarms } = sheet.page;
-  if (droppedAlarms)
-    lines.push(`[${counted(droppedAlarms, "more distinct lines")} with words such as "error" or "warn"]`);
-  return { text: `${lines.join("\n")}\n`, gaps };
+  if (droppedAlarms) {
+    const text = `[${counted(droppedAlarms, "more distinct lines")} with words such as "error" or "warn"]`;
+    printed.push({ text, first: lineCount, last: lineCount, isNote: true });
+  }
+  return { text: textOf(printed), gaps, printed };
+}
+
+function extend(line: PrintedLine, next: PrintedLine, separator: string): void {
+  line.text += separator + next.text;
+  line.last = next.last;
+  line.source = line.source === undefined || next.source === undefined ? undefined : `${line.source}\n${next.source}`;
+}
+
+/** The lines as text, with each heading above the first line that has it. */
+export function textOf(printed: readonly PrintedLine[]): string {
+  let heading: string | undefined;
+  const lines = printed.map((line) => {
+    const isNewHeading = line.heading !== undefined && line.heading !== heading;
+    if (!line.isGap && !line.isNote) heading = line.heading;
+    return isNewHeading ? `${line.heading}\n${line.text}` : line.text;
+  });
+  return `${lines.join("\n")}\n`;
 }
 
 /** The last line of a digest that hides text. `retrieval` is such as `tc show 7f3a91c2 [A-B | --grep RE]`. */

@@ -23,6 +23,10 @@ export interface DigestOptions {
   /** Tokens for context. Failures and summaries are shown even beyond it. */
   budget?: number;
   stage?: Stage;
+  /** How full the reader's context is, from 0 to 1. A nearly full one tightens the budget. */
+  contextUsed?: number;
+  /** Each step doubles the budget; from the first, traces are whole. Memory sets it for a reader who went back. */
+  looseness?: number;
   /** Only clean and factor: hide no line. */
   lossless?: boolean;
   /** The text is the user's own words and passes unchanged. */
@@ -75,6 +79,21 @@ export interface LineExplanation {
   why: string;
 }
 
+/** One line of a digest's body, or several that belong together. */
+export interface PrintedLine {
+  text: string;
+  /** The lines of the original that it shows, or that it marks as a gap. */
+  first: number;
+  last: number;
+  /** Those lines, if all that they say is shown. */
+  source?: string;
+  /** What is printed above it, unless the line before has the same. */
+  heading?: string;
+  isGap?: boolean;
+  /** tc's own remark, such as the names of the failures with the same cause. */
+  isNote?: boolean;
+}
+
 export interface Digest {
   /** The digest without its footer, or nothing if the original is to pass unchanged. */
   body?: string;
@@ -91,6 +110,8 @@ export interface Digest {
   fidelity: { kept: number; found: number };
   /** The lines that are not shown in full. */
   gaps: LineRange[];
+  /** The body line by line, where the renderer wrote all of it. */
+  printed?: readonly PrintedLine[];
   failures: Failure[];
   /** The tool's own summary lines. */
   summary: string[];

@@ -14,12 +14,14 @@ import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
 import { INDEX, inWritableFolder, OWNER_ONLY_FILE, withParents } from "./paths.ts";
+import { SESSIONS } from "./session-log.ts";
 import type { StoreSettings } from "./settings.ts";
 
 /** The size limit spares what was stored this recently, since its id has only just been printed. */
 const FRESH_MS = 10 * 60_000;
 const LEDGER_DAYS = 90;
 const LEDGER_BYTES = 256 << 20;
+const SESSIONS_BYTES = 64 << 20;
 const REST_MS = 3_600_000;
 /** One call stops taking folders once it has seen this many files and folders. */
 const ENTRIES_PER_CALL = 256;
@@ -84,9 +86,10 @@ export function trim(files: readonly StoredFile[], maxAgeMs: number, maxBytes: n
   });
 }
 
-/** Old journals, the drafts of killed processes, and an unused index, which still has words of expired outputs. */
+/** Old journals and sessions, the drafts of killed processes, and an unused index, which still has words of expired outputs. */
 export function trimRecords(folder: string, { maxAgeDays }: StoreSettings): void {
   trim(filesIn(join(folder, JOURNAL)), LEDGER_DAYS * DAY_MS, LEDGER_BYTES);
+  trim(filesIn(join(folder, SESSIONS)), DAY_MS, SESSIONS_BYTES);
   trim(filesIn(join(folder, INDEX)), maxAgeDays * DAY_MS, Infinity);
   // A process in another sandbox cannot be seen, so a draft must also have been idle for a while.
   const drafts = filesIn(join(folder, DRAFTS));

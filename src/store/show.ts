@@ -6,6 +6,7 @@ import { estimateTokens } from "../kernel/index.ts";
 import { record } from "./journal.ts";
 import { cleanText, passLines, wholeLines } from "./lines.ts";
 import { type Original, openOriginal } from "./originals.ts";
+import { noteFetch } from "./session-log.ts";
 
 export interface ShowOptions {
   /** `A-B`, `A-` or `A`, or the two numbers. */
@@ -118,8 +119,10 @@ export async function showStream(
   }
   const { session, via = "library", cwd, range } = options;
   const gaps = range ? [parseRange(range)].filter(([, last]) => last < Infinity) : [];
-  if (loadSettings(cwd).ledger)
+  const settings = loadSettings(cwd);
+  if (settings.ledger)
     record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
+  if (session && settings.store && settings.memory) noteFetch(session, known);
   if (options.grep && !tokensAfter) return "[no line matches]\n";
   return showsMask ? "[secret values are masked in this stored copy]\n" : "";
 }

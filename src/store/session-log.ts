@@ -1,0 +1,49 @@
+// One file per agent context, to which each call appends a line of JSON. src/memory says what the lines mean.
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { hashSession } from "./journal.ts";
+import { OWNER_ONLY_FILE, statePaths, withParents } from "./paths.ts";
+
+export const SESSIONS = "sessions";
+/** About a million tokens of output. Starting afresh then costs little, and needs no lock. */
+const MOST_BYTES = 1 << 20;
+
+/** Never in the spare folder: a sandbox's is out of the reach of the hook that has to erase it. */
+const logOf = (session: string): string => join(statePaths().data, SESSIONS, `${hashSession(session)}.jsonl`);
+
+/** Forgets what an agent was shown. Call it whenever its context is compacted, cleared or rewound. */
+export function forgetSession(session: string): void {
+  rmSync(logOf(session), { force: true });
+}
+
+/** One write, so that the lines of parallel calls do not mix. */
+export function appendToSession(session: string, entry: object): void {
+  const line = `${JSON.stringify(entry)}\n`;
+  withParents(logOf(session), (path) => appendFileSync(path, line, { mode: OWNER_ONLY_FILE }));
+}
+
+/** Records that the agent went back for a stored output. It never throws. */
+export function noteFetch(session: string, id: string): void {
+  try {
+    appendToSession(session, { fetched: id });
+  } catch {
+    // Digests then stay as tight as they are.
+  }
+}
+
+/** The entries, oldest first. A log that is full or damaged is erased. */
+export function readSession(session: string): unknown[] {
+  try {
+    const log = readFileSync(logOf(session), "latin1");
+    // The last piece is empty, or a line that a parallel call is still writing.
+    if (log.length <= MOST_BYTES)
+      return log
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+  }
+  forgetSession(session);
+  return [];
+}

@@ -1,7 +1,7 @@
 // Users' filters: TOML files in the schema of the built-in formats, with patterns that run in linear time.
 import { RE2JS } from "re2js";
 import { messageOf, UserError } from "../errors.ts";
-import { ACTIONS, type Format, type FormatSpec, type Pattern, RULE_SHAPES } from "../formats/schema.ts";
+import { ACTIONS, type Format, type FormatSpec, type Pattern, RULE_PATTERNS, RULE_SHAPES } from "../formats/schema.ts";
 import { type ConfigFile, firstOfEachName, nameOf, orReport, parseToml, type Report, warn } from "./files.ts";
 import { faultsIn, isTable, type Kind, oneOf, type Table, text, textList, wholeNumber } from "./kinds.ts";
 
@@ -63,6 +63,7 @@ const SECTIONS = {
       until: text,
       since: text,
       before: text,
+      name_until: text,
       shows: text,
       hides: text,
       width: wholeNumber(1),
@@ -83,7 +84,7 @@ const SECTIONS = {
     required: [],
   },
 };
-const PATTERN_KEYS = ["prefix", "match", "until", "since", "before", "shows", "hides", "unless"];
+const PATTERN_KEYS = ["prefix", "match", "unless", ...RULE_PATTERNS];
 
 /** Compiles a pattern that runs in linear time. Throws a `UserError` that names its fault. */
 export function linearPattern(source: string): RE2JS & Pattern {

@@ -7,6 +7,8 @@ const VARIANTS = {
   reported: { most: 30, shown: 10 },
   /** A log repeats one event with new ids, so fewer of those tell the story. */
   logged: { most: 12, shown: 3 },
+  /** With many kinds of event, one of each. */
+  crowded: { most: 1, shown: 1 },
   items: { most: 6, shown: 3 },
 };
 /** Past this, a note counts places by file. Names are always spelled out. */
@@ -68,10 +70,13 @@ export function foldFailures(sheet: Sheet, findings: readonly Finding[]): void {
   if (distinct.length <= VARIANTS.items.most) return;
   for (const variants of Map.groupBy(distinct, (finding) => kindOf(sheet, finding)).values()) {
     const logged = isLogged(sheet, variants[0]);
-    const { most, shown } = VARIANTS[logged ? "logged" : variants[0].isItem ? "items" : "reported"];
+    const { most, shown } =
+      VARIANTS[logged ? (distinct.length > 60 ? "crowded" : "logged") : variants[0].isItem ? "items" : "reported"];
     if (variants.length <= most) continue;
     // One with a note of its own already stands for others.
-    const routine = variants.filter(({ head }) => (logged ? !sheet.folds.rarities[head] : !sheet.notes.has(head)));
+    const routine = variants.filter(({ head }) =>
+      logged ? shown === 1 || !sheet.folds.rarities[head] : !sheet.notes.has(head),
+    );
     foldGroup(sheet, routine.slice(shown - 1), "similar", charsFor(variants));
   }
 }

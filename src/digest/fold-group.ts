@@ -25,7 +25,7 @@ export function foldGroup(sheet: Sheet, [shown, ...others]: readonly Finding[], 
 }
 
 export function isLogged(sheet: Sheet, finding: Finding): boolean {
-  return hasTimestamp(sheet.page.texts[finding.head].slice(0, 100)) && !finding.name;
+  return hasTimestamp(sheet.page.texts[finding.head]) && !finding.name;
 }
 
 /** Equal for findings that differ only in their values. */

@@ -1,10 +1,9 @@
 // Rates the rows that no rule knows: what is new is kept, what repeats is folded, the odd one out stays.
 import { findRepeats } from "../kernel/index.ts";
-import { hasTimestamp, isDecoration, matchable } from "./lines.ts";
+import { alarmingRows } from "./keywords.ts";
+import { hasTimestamp, isDecoration } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
-const ALARMING =
-  /\b(?:errors?|fail(?:s|ed|ure|ing)?|fatal|cannot|can't|could not|couldn't|unable|denied|refused|not found|no such|missing|invalid|undefined|unexpected|timed? ?out|abort(?:ed|ing)?|killed|crash(?:ed)?|conflicts?|deprecated|rejected|exceeded|out of memory|exit(?:ed)? (?:with|code|status)|fehler|erreur)\b/i;
 const FEWEST_TWINS = 8;
 const FEWEST_LOOK_ALIKES = 4;
 const SIMILAR = "similar lines";
@@ -81,7 +80,7 @@ function isRunLog(sheet: Sheet, rows: readonly number[]): boolean {
     if (knownTools.has(sheet.owners[row] ?? "")) known++;
     if (sheet.roles[row] !== Role.Structured) loose += page.tokens[row];
   }
-  const plain = rows.filter((row) => !hasTimestamp(texts[row].slice(0, 80)));
+  const plain = rows.filter((row) => !hasTimestamp(texts[row]));
   return known >= 3 || tokensOf(sheet, plain) < loose * 0.65;
 }
 
@@ -89,20 +88,17 @@ export function foldUnknownRows(sheet: Sheet): void {
   const { texts, size } = sheet;
   const unknown = unknownRows(sheet);
   if (!unknown.length) return;
+  const alarming = alarmingRows(sheet.page);
   for (const row of unknown) {
     // Between equals, both ends of the output come first, so that what is shown stays in runs.
     const fromEnd = Math.min(row * 2, size - 1 - row) / size;
-    const worth = ALARMING.test(matchable(texts[row])) ? Worth.Alarming : Worth.Unknown;
+    const worth = alarming[row] ? Worth.Alarming : Worth.Unknown;
     sheet.rate(row, worth - 4 * fromEnd);
   }
   const fresh = foldRepeats(sheet, unknown);
   const tokens = tokensOf(sheet, unknown);
-  const isProse = !isRunLog(
-    sheet,
-    tokens > sheet.limits.budget && tokensOf(sheet, fresh) * 2 < tokens ? fresh : unknown,
-  );
-  if (isProse && tokens <= sheet.limits.ceiling && !isCounting(sheet, fresh)) {
-    const isMostlyRepeats = tokensOf(sheet, fresh) * 3 < tokens;
+  const isMostlyRepeats = tokensOf(sheet, fresh) * 3 < tokens;
+  if (tokens <= sheet.limits.ceiling && !isRunLog(sheet, unknown) && !isCounting(sheet, fresh)) {
     for (const row of isMostlyRepeats ? fresh : unknown) sheet.rate(row, Worth.Listed);
     return;
   }

@@ -1,8 +1,10 @@
 // What several steps ask about a single line.
 
-const TIMESTAMP = /\b\d\d:\d\d:\d\d|T\d\d:\d\d:\d\d/;
+const TIMESTAMP = /\d\d:\d\d:\d\d|\b20\d\d[-./]\d\d[-./]\d\d|\b1\d{9}(?:\d{3}|\.\d+)?\b/;
+/** A log puts its time in the first few fields. */
+const HEADER_CHARS = 80;
 const VOLATILE =
-  /\d{4}-\d\d-\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|\(\d+\)(?= panicked)/g;
+  /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|\(\d+\)(?= panicked)/g;
 const PLACE =
   /(?:[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
@@ -25,7 +27,7 @@ export function indentOf(text: string): number {
 }
 
 export function hasTimestamp(text: string): boolean {
-  return TIMESTAMP.test(matchable(text));
+  return TIMESTAMP.test(text.slice(0, HEADER_CHARS));
 }
 
 /** The text without times, durations and addresses, which differ between two runs of the same thing. */

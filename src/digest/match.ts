@@ -1,6 +1,7 @@
 // Finds the rule, if any, that names each row.
 import { builtInFormat, GENERIC } from "../formats/index.ts";
 import type { Format } from "../formats/schema.ts";
+import { rowsWithKeywords } from "./keywords.ts";
 import { indentOf, matchable } from "./lines.ts";
 import type { Recognition } from "./recognise.ts";
 import { matches, type Rule, rulesOf } from "./rules.ts";
@@ -22,9 +23,21 @@ function stripPrefixes({ texts }: Sheet, formats: readonly Format[]): void {
   }
 }
 
-function firstMatch(rules: readonly Rule[], text: string): Rule | undefined {
-  for (let index = 0; index < rules.length; index++) if (matches(rules[index], text)) return rules[index];
+/** A rule with the rows that have its keywords, if it names any. */
+type Candidate = { rule: Rule; rows?: Uint8Array };
+
+function firstMatch(candidates: readonly Candidate[], text: string, row: number): Rule | undefined {
+  for (let index = 0; index < candidates.length; index++) {
+    const { rule, rows } = candidates[index];
+    if ((!rows || rows[row]) && matches(rule, text)) return rule;
+  }
   return undefined;
+}
+
+function candidatesOf({ page }: Sheet, format: Format): Candidate[] {
+  return rulesOf(format)
+    .filter((rule) => !rule.before)
+    .map((rule) => ({ rule, rows: rule.spec.keywords && rowsWithKeywords(page, rule, rule.spec.keywords) }));
 }
 
 /** A rule with `before` is too broad for the whole output, so it reaches back only as far as its tool's does. */
@@ -58,23 +71,22 @@ export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recogni
   const { texts, roles } = sheet;
   const generic = builtInFormat(GENERIC) as Format;
   stripPrefixes(sheet, [...filters, ...builtIns]);
-  const orders = new Map<Format | undefined, Rule[]>();
-  const rulesLedBy = (leader?: Format): Rule[] => {
-    const formats = new Set([...filters, ...(leader ? [leader] : []), ...builtIns, generic]);
-    const rules = orders.get(leader) ?? [...formats].flatMap(rulesOf).filter((rule) => !rule.before);
-    orders.set(leader, rules);
-    return rules;
-  };
+  const candidates = new Map([...filters, ...builtIns, generic].map((format) => [format, candidatesOf(sheet, format)]));
+  const rulesOfAll = (formats: Format[]): Candidate[] =>
+    [...new Set(formats)].flatMap((format) => candidates.get(format) ?? []);
+  const orders = new Map<Format, Candidate[]>();
+  const rulesLedBy = (leader = builtIns[0] ?? generic): Candidate[] =>
+    orders.getOrInsertComputed(leader, () => rulesOfAll([...filters, leader, ...builtIns, generic]));
 
   const rowRules: RowRules = new Array(sheet.size).fill(undefined);
-  const filterRules = filters.flatMap(rulesOf);
+  const filterRules = rulesOfAll(filters);
   let rules = rulesLedBy(segments[0]?.format);
   for (let row = 0, segment = 0; row < sheet.size; row++) {
     while (segments[segment]?.row === row) rules = rulesLedBy(segments[segment++].format);
     const text = matchable(texts[row]);
-    if (roles[row] === Role.Structured) rowRules[row] = firstMatch(filterRules, text);
+    if (roles[row] === Role.Structured) rowRules[row] = firstMatch(filterRules, text, row);
     else if (indentOf(text) < 0) roles[row] = Role.Blank;
-    else rowRules[row] = firstMatch(rules, text);
+    else rowRules[row] = firstMatch(rules, text, row);
   }
   for (const rule of [...filters, ...builtIns].flatMap(rulesOf)) if (rule.before) applyScoped(sheet, rowRules, rule);
   dropRareGenericNoise(sheet, rowRules);

@@ -1,4 +1,4 @@
-import { type Scan, tokensByLine } from "../kernel/index.ts";
+import { type LiteralSet, type Scan, tokensByLine } from "../kernel/index.ts";
 
 /** The cleaned lines ("rows") of an output. A huge output has rows for only some of its lines. */
 export interface Page {
@@ -46,4 +46,17 @@ export function pageOf(scan: Scan): Page {
     isComplete,
     droppedAlarms,
   };
+}
+
+/** Calls `visit` for each place in the page where one of the literals stands, in order. */
+export function forEachHit(
+  { bytes }: Page,
+  literals: LiteralSet,
+  visit: (row: number, literal: number, offset: number) => void,
+): void {
+  const hits = literals.find(bytes);
+  for (let hit = 0, row = 0, rowEnd = bytes.indexOf(10); hit < hits.length; hit += 2) {
+    for (; rowEnd < hits[hit]; row++) rowEnd = bytes.indexOf(10, rowEnd + 1);
+    visit(row, hits[hit + 1], hits[hit]);
+  }
 }

@@ -1,8 +1,8 @@
 // Names the formats in an output from its content; the command only adds to them.
-import { builtInFormat, findSignatures, formatsForCommand } from "../formats/index.ts";
+import { builtInFormat, formatOfSignature, formatsForCommand, signatureSet } from "../formats/index.ts";
 import type { Format } from "../formats/schema.ts";
 import { namesCommand, wordsOf } from "./command.ts";
-import type { Page } from "./page.ts";
+import { forEachHit, type Page } from "./page.ts";
 import type { DigestOptions } from "./types.ts";
 
 /** From `row` on, until the next segment, this format's rules are tried before the other built-in ones. */
@@ -36,11 +36,9 @@ export function recognise(page: Page, options: DigestOptions): Recognition {
   const tool = options.tool?.toLowerCase();
   if (tool) add(tool);
   const segments: Segment[] = [];
-  let [row, rowEnd] = [0, page.bytes.indexOf(10)];
-  findSignatures(page.bytes, (offset, name) => {
-    if (name === segments.at(-1)?.format.name) return;
-    const format = add(name);
-    for (; rowEnd < offset; row++) rowEnd = page.bytes.indexOf(10, rowEnd + 1);
+  forEachHit(page, signatureSet(), (row, signature) => {
+    const name = formatOfSignature(signature);
+    const format = name === segments.at(-1)?.format.name ? undefined : add(name);
     if (format) segments.push({ row, format });
   });
 

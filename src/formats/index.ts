@@ -25,9 +25,12 @@ export function formatsForCommand(words: string): readonly string[] {
   return Object.hasOwn(COMMAND_OWNERS, words) ? COMMAND_OWNERS[words] : [];
 }
 
-/** Calls `visit` for each signature in the text, in order. One pass finds those of all formats. */
-export function findSignatures(text: Uint8Array, visit: (offset: number, format: string) => void): void {
+/** The signatures of all formats, so that one pass finds them however many there are. */
+export function signatureSet(): LiteralSet {
   signatures ??= new LiteralSet(SIGNATURES.split("\n"));
-  const hits = signatures.find(text);
-  for (let hit = 0; hit < hits.length; hit += 2) visit(hits[hit], SIGNATURE_OWNERS[hits[hit + 1]]);
+  return signatures;
+}
+
+export function formatOfSignature(index: number): string {
+  return SIGNATURE_OWNERS[index];
 }

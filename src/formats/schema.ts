@@ -23,6 +23,8 @@ export interface RuleSpec {
   /** A regular expression, or several, tried on each line. Findings may capture `name`, `place`, `kind` and `message`. */
   match: string | string[];
   action: Action;
+  /** A costly `match` is tried only on lines that hold one of these, of three or more bytes, in any case. Built-in formats only. */
+  keywords?: string[];
   /** What the gap marker calls these lines. */
   label?: string;
   /** The rule also covers the lines that follow, up to but without one that matches this. A heading applies to them. */

@@ -1,5 +1,5 @@
 // Where a failure or a warning starts and ends.
-import { indentOf, matchable } from "../../digest/lines.ts";
+import { hasTimestamp, indentOf, matchable } from "../../digest/lines.ts";
 import type { RowRules } from "../../digest/match.ts";
 import { opensFinding, type Rule } from "../../digest/rules.ts";
 import { Role, type Sheet } from "../../digest/sheet.ts";
@@ -28,6 +28,7 @@ function declaredEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules
 function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules: RowRules): number {
   const indent = indentOf(texts[head]);
   let awaitsException = PYTHON_TRACEBACK.test(texts[head]);
+  const isLog = hasTimestamp(texts[head]);
   let last = head;
   for (let row = head + 1; row < texts.length && row - last <= 3 && roles[row] !== Role.Structured; row++) {
     if (roles[row] === Role.Blank) continue;
@@ -44,7 +45,7 @@ function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules:
       const explainsHead = last === head && isAdjacent && EXCEPTION.test(text) && !EXCEPTION.test(texts[head]);
       const isQuote = isInCodeFrame(text) || (isAdjacent && !other && isInCodeFrame(matchable(texts[row + 1] ?? "")));
       const isDetail = CONTINUATION.test(text) && (!opensFinding(other) || text.includes("Caused by"));
-      if (!explainsHead && !isQuote && !isDetail) break;
+      if ((!explainsHead && !isQuote && !isDetail) || (isLog && hasTimestamp(text.slice(0, 30)))) break;
     } else if (other?.spec === rule.spec && !EXCEPTION.test(text)) break;
     last = row;
   }

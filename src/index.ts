@@ -11,6 +11,7 @@ export * from "./compress/types.ts";
 
 export * from "./config/index.ts";
 
+export { fetchedIdsOf } from "./digest/index.ts";
 export * from "./digest/types.ts";
 
 export * from "./errors.ts";

@@ -3,7 +3,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { folderOf, hookCommand, hookGroup, mcpEntry } from "./common.ts";
-import { digestOf, guessedQuery, hostShows, SHORTEST_BYTES } from "./hooks/output.ts";
+import { SHORTEST_BYTES } from "./hooks/limits.ts";
+import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
 import { latestRows } from "./hooks/transcript.ts";
 import type { Agent } from "./types.ts";
 

@@ -1,18 +1,24 @@
 // opencode has plugins in place of hooks. tc's hands each shell result to `tc hook opencode`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { forgetSession } from "../index.ts";
 import { mcpEntry, pluginPreamble, xdgConfig } from "./common.ts";
-import { digestOf, guessedQuery, hostShows, SHORTEST_BYTES } from "./hooks/output.ts";
+import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
 import type { Agent } from "./types.ts";
 
 interface OpencodeEvent {
-  cwd: string;
-  command: string;
-  output: string;
-  exit: number;
-  /** The whole output, when `output` is only its end. */
-  outputPath?: string;
-  lastWords?: string;
+  /** A subagent has a session of its own. */
+  sessionID: string;
+  /** Missing when the session's context has lost something, or a run was missed. */
+  call?: {
+    cwd: string;
+    command: string;
+    output: string;
+    exit: number;
+    /** The whole output, when `output` is only its end. */
+    outputPath?: string;
+    lastWords?: string;
+  };
 }
 
 const SHOWN_CHARS = 50_000;
@@ -21,26 +27,36 @@ const SHOWN_CHARS = 50_000;
 const PLUGIN = `
 export const Tokcut = async ({ directory }) => {
   const lastWords = new Map();
+  const forget = async ({ sessionID }) => void (await ask({ sessionID }));
   return {
     "experimental.text.complete": async ({ sessionID }, { text }) => void lastWords.set(sessionID, text),
+    "experimental.session.compacting": forget,
+    event: async ({ event: { type, properties } }) => {
+      if (/^(session.compacted|message(.part)?.removed)$/.test(type)) await forget(properties);
+    },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
+      if (tool !== "bash") return;
       const { output, metadata: { exit, outputPath } = {} } = result ?? {};
-      if (tool !== "bash" || typeof exit !== "number" || !(outputPath || output?.length >= ${SHORTEST_BYTES})) return;
-      const call = { cwd: directory, command: args.command, lastWords: lastWords.get(sessionID) };
-      const answer = await ask({ ...call, output, exit, outputPath });
+      if (typeof exit !== "number") return forget({ sessionID });
+      const call = { cwd: args.workdir ?? directory, command: args.command, output, exit, outputPath };
+      const answer = await ask({ sessionID, call: { ...call, lastWords: lastWords.get(sessionID) } });
       if (answer?.output) result.output = answer.output;
     },
   };
 };
 `;
 
-async function hook(event: OpencodeEvent): Promise<object | undefined> {
-  const { output: text, outputPath: file } = event;
-  const digest = await digestOf(file ? { file } : { text }, event.command, () => ({
-    ...guessedQuery(event.lastWords),
+async function hook({ sessionID, call }: OpencodeEvent): Promise<object | undefined> {
+  const session = `opencode/${sessionID}`;
+  if (!call) return void forgetSession(session);
+  const { output: text, outputPath: file } = call;
+  // Memory compares a run with the command's last one, so it must learn even of a short run.
+  const digest = await digestOf(file ? { file } : { text, evenIfShort: true }, call.command, () => ({
+    ...guessedQuery(call.lastWords),
+    session,
     via: "opencode",
-    cwd: event.cwd,
-    exitCode: event.exit,
+    cwd: call.cwd,
+    exitCode: call.exit,
     maxChars: SHOWN_CHARS,
     hostTokens: hostShows(Buffer.byteLength(text)),
   }));
@@ -66,7 +82,10 @@ export default {
     };
   },
   rehearsals({ program }, { text, folder }) {
-    const event: OpencodeEvent = { cwd: folder, command: "./check", output: text, exit: 3 };
+    const event: OpencodeEvent = {
+      sessionID: "doctor",
+      call: { cwd: folder, command: "./check", output: text, exit: 3 },
+    };
     return [{ route: "plugin's hook", argv: [program, "hook", "opencode"], event }];
   },
 } satisfies Agent<OpencodeEvent>;

@@ -59,6 +59,46 @@ describe("Claude Code's hook", () => {
   });
 });
 
+describe("Claude Code's transcript", () => {
+  const rowsOf = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+  const prompt = (uuid, parentUuid) => ({ parentUuid, promptId: uuid, uuid, type: "user" });
+
+  test.each([
+    ["follows the first", "first", true],
+    ["replaces the first, as after a rewind", null, false],
+  ])("when a prompt %s", (_, parent, isRemembered) => {
+    const box = noisyProject([]);
+    const response = {
+      type: "text",
+      file: { filePath: "/a.ts", content: largeModule(20), startLine: 1, numLines: 120, totalLines: 120 },
+    };
+    const readUnder = (prompt_id) => hookIn(box)("PostToolUse", "Read", {}, response, { prompt_id });
+    expect(readUnder("first")).toBe("");
+    box.write(join(box.home, "s.jsonl"), rowsOf(prompt("first", null), prompt("second", parent)));
+    expect(readUnder("second") !== "").toBe(isRemembered);
+  });
+
+  test("the agent's last words choose what is shown, and a full context shortens it", () => {
+    const animals = "otter heron badger stoat lynx marten ibis gecko newt vole shrew wren".split(" ");
+    const word = (n) => animals[n % 12] + animals[Math.floor(n / 12) % 12];
+    const stdout = Array.from({ length: 3000 }, (_, n) => `${word(n)} met ${word(n * 7 + 3)} and ${word(n >> 4)}`).join(
+      "\n",
+    );
+    const digestAfter = (text, input_tokens) => {
+      const box = noisyProject([]);
+      box.write(
+        join(box.home, "s.jsonl"),
+        rowsOf({ type: "assistant", message: { content: [{ type: "text", text }], usage: { input_tokens } } }),
+      );
+      const more = { context_window: { context_window_size: 200_000 } };
+      return hookIn(box)("PostToolUse", "Bash", { command: "./walk" }, { stdout }, more).updatedToolOutput.stdout;
+    };
+    const [plain, asked] = [digestAfter("Next.", 10), digestAfter("Who met voleshrew?", 10)];
+    expect(asked.split("voleshrew").length).toBeGreaterThan(plain.split("voleshrew").length + 5);
+    expect(digestAfter("Next.", 195_000).length).toBeLessThan(plain.length);
+  });
+});
+
 describe("the read guard", () => {
   function offers(settings, { file = "src/big.ts", text = largeModule(200), env = {} } = {}) {
     const box = noisyProject([], { files: { [file]: text } });

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { copyFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { CLIENT_TIMEOUT, cline, codex, copilot, describeWithClients, gemini, opencode } from "../support/clients.ts";
-import { expectDigestOfCheck, footerCommand, noisyProject, putOnPath } from "../support/noisy-project.ts";
+import { expectDigestOfCheck, footerCommand, largeModule, noisyProject, putOnPath } from "../support/noisy-project.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
@@ -92,6 +92,23 @@ describeWithClients("codex in code mode", () => {
       using model = scriptedModel([{ name: "exec", input: script }]);
       await codex(noisyProject(["codex"]), { url: model.url, model: null });
       expect(model.results[0].text.match(/checked item/g)).toHaveLength(100);
+    },
+    CLIENT_TIMEOUT,
+  );
+});
+
+describeWithClients("memory in opencode", () => {
+  test(
+    "refers to an earlier output until the context is compacted",
+    async () => {
+      const box = noisyProject(["opencode"], { files: { "prices.ts": largeModule(40) } });
+      const cat = (as) => ({ as, ...bash("cat prices.ts") });
+      const overflow = { calls: [bash("true")], inputTokens: 199_000 };
+      const range = (as) => ({ as, ...bash("sed -n 1,120p prices.ts") });
+      using model = scriptedModel([range("first"), range("second"), overflow, cat("compacted")]);
+      await opencode(box, { url: model.url });
+      const counts = ["first", "second", "compacted"].map((as) => model.results[as].text.match(/priceOf/g)?.length);
+      expect(counts).toEqual([20, undefined, 40]);
     },
     CLIENT_TIMEOUT,
   );

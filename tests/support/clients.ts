@@ -102,10 +102,11 @@ export function gemini(box, { url, prompt = "go", args = ["--yolo"], env = {} })
 
 /** opencode. */
 export function opencode(box, { url, prompt = "go", args = [], env = {} }) {
+  const models = { m: { tool_call: true, limit: { context: 200_000, output: 8000 } } };
   const options = { baseURL: `${url}/v1`, apiKey: KEY };
   mergeJson(box, join(box.home, ".config", "opencode", "opencode.json"), {
     model: "scripted/m",
-    provider: { scripted: { npm: "@ai-sdk/openai-compatible", options, models: { m: { tool_call: true } } } },
+    provider: { scripted: { npm: "@ai-sdk/openai-compatible", options, models } },
   });
   const off = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((it) => `OPENCODE_DISABLE_${it}`);
   const argv = [`opencode-${PLATFORM}/bin/opencode`, "run", ...args, prompt];

@@ -16,8 +16,8 @@ const anthropicMessages = {
       .flatMap(blocksOf)
       .filter((block) => block.type === "tool_result")
       .map((block) => [block.tool_use_id, textOf(block.content), block.is_error === true]),
-  events({ id, say, calls }, body) {
-    const usage = { input_tokens: 10, output_tokens: 10 };
+  events({ id, say, calls, inputTokens = 10 }, body) {
+    const usage = { input_tokens: inputTokens, output_tokens: 10 };
     const blocks = calls.map((call) => [
       { type: "tool_use", id: call.id, name: call.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
@@ -70,7 +70,8 @@ const openaiChat = {
   opening: (body) => body.messages.find((message) => message.role === "user"),
   results: (body) =>
     body.messages.filter(({ role }) => role === "tool").map((tool) => [tool.tool_call_id, textOf(tool.content)]),
-  events({ id, say, calls }, body) {
+  events({ id, say, calls, inputTokens = 10 }, body) {
+    const usage = { prompt_tokens: inputTokens, completion_tokens: 10 };
     const chunk = (choice) => ({ id, object: "chat.completion.chunk", model: body.model, choices: [choice] });
     const tool_calls = calls.map((call, index) => ({
       index,
@@ -80,7 +81,7 @@ const openaiChat = {
     }));
     const chunks = [
       chunk({ index: 0, delta: { role: "assistant", content: say, ...(calls.length && { tool_calls }) } }),
-      chunk({ index: 0, delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }),
+      { ...chunk({ index: 0, delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }), usage },
     ];
     return [...unnamed(chunks), "data: [DONE]\n\n"];
   },

@@ -3,8 +3,8 @@ import { PROTOCOLS } from "./model-protocols.ts";
 /**
  * A model on loopback that plays `turns`, one for each request, and then says "done".
  *
- * A turn is a call `{ as, name, input }`, a list of parallel calls, `{ say, calls }`, or a function from
- * the results so far to one of those. A turn with no calls ends the agent's reply to one prompt.
+ * A turn is a call `{ as, name, input }`, a list of parallel calls, `{ say, calls, inputTokens }`, or a
+ * function from the results so far to one of those. A turn with no calls ends the agent's reply to one prompt.
  * `subagents` maps a phrase in a subagent's prompt to that subagent's own turns.
  *
  * `results[as]` is the `{ text, isError }` that the model first received for a call; a call without `as`
@@ -21,8 +21,8 @@ export function scriptedModel(turns, subagents = {}) {
     const script = others.find(({ phrase }) => JSON.stringify(opening).includes(phrase))?.turns ?? main;
     const next = script.shift() ?? { say: "done" };
     const turn = typeof next === "function" ? await next(results) : next;
-    const { say, calls = [] } = Array.isArray(turn) || turn.name ? { calls: [turn].flat() } : turn;
-    return { say, calls: calls.map(identify) };
+    const { calls = [], ...rest } = Array.isArray(turn) || turn.name ? { calls: [turn].flat() } : turn;
+    return { ...rest, calls: calls.map(identify) };
   }
 
   function identify(call) {

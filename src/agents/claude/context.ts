@@ -1,22 +1,17 @@
-// What is known of one agent's context: its memory's key, its latest words, and how full it is.
+// What is known of one agent's context: its memory, its latest words, and how full it is.
 import { join } from "node:path";
 import type { CompressOptions } from "../../index.ts";
 import { guessedQuery } from "../hooks/output.ts";
 import { latestRows } from "../hooks/transcript.ts";
-import type { Asker } from "./events.ts";
+import { type Asker, sessionFolder } from "./events.ts";
+import { currentMemory } from "./memory.ts";
 
 interface AssistantRow {
   type: string;
   message?: { content?: { type: string; text?: string }[]; usage?: Record<string, number> };
 }
 
-/** Subagents share the session's id, but not its context. */
-export const memoryKey = ({ session_id, agent_id }: Asker): string => `claude/${session_id}/${agent_id ?? "main"}`;
-
-/** Where the client keeps the session's subagents and saved results. */
-export function sessionFolder({ transcript_path }: Asker): string | undefined {
-  return transcript_path?.endsWith(".jsonl") ? transcript_path.slice(0, -".jsonl".length) : undefined;
-}
+const CONTEXT_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
 function transcriptOf(asker: Asker): string | undefined {
   const folder = sessionFolder(asker);
@@ -26,9 +21,13 @@ function transcriptOf(asker: Asker): string | undefined {
 export function contextOf(asker: Asker): CompressOptions {
   const rows = latestRows<AssistantRow>(transcriptOf(asker), '"type":"assistant"');
   let words: string | undefined;
+  let tokens: number | undefined;
   for (const { message } of rows.filter(({ type }) => type === "assistant")) {
+    tokens ||= CONTEXT_COUNTS.reduce((sum, name) => sum + (message?.usage?.[name] ?? 0), 0);
     words = message?.content?.findLast?.(({ type }) => type === "text")?.text;
     if (words) break;
   }
-  return { session: memoryKey(asker), ...guessedQuery(words) };
+  const size = asker.context_window?.context_window_size;
+  const contextUsed = tokens && size ? Math.min(1, tokens / size) : undefined;
+  return { session: currentMemory(asker), contextUsed, ...guessedQuery(words) };
 }

@@ -7,17 +7,19 @@ import type { Asker, ClaudeEvent } from "./events.ts";
 
 const KEPT_FOR_MS = 7 * 86_400_000;
 
-export interface CallNote extends Asker {
+export interface CallNote extends Asker, Pick<ClaudeEvent, "tool_use_id"> {
   isBackground: boolean;
   time: number;
 }
+
+type Call = Asker & Pick<ClaudeEvent, "tool_use_id" | "tool_input">;
 
 const hashOf = (...texts: unknown[]): string => Bun.hash(texts.join("\0")).toString(16);
 const allNotes = (): string => join(statePaths().data, "claude-notes");
 const notePath = (session: string, name = ""): string => join(allNotes(), hashOf(session), name);
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
 
-const callPath = ({ session_id, tool_input, tool_use_id }: ClaudeEvent): string =>
+const callPath = ({ session_id, tool_input, tool_use_id }: Call): string =>
   notePath(session_id, `${hashOf(tool_input?.command)}-${hashOf(tool_use_id)}`);
 const shellPath = ({ session_id, agent_id }: Asker): string => notePath(session_id, `shell-${hashOf(agent_id)}`);
 const taskPath = (session: string, task: string): string => notePath(session, `task-${hashOf(task)}`);
@@ -28,19 +30,45 @@ function write(path: string, text: string, flag = "w"): void {
 
 /** Records who is about to run a command. */
 export function noteCall(event: ClaudeEvent): void {
-  const { session_id, agent_id, transcript_path, context_window, tool_input } = event;
+  const { session_id, agent_id, prompt_id, transcript_path, context_window, tool_use_id, tool_input } = event;
+  const asker: Asker = { session_id, agent_id, prompt_id, transcript_path, context_window };
   const isBackground = tool_input?.run_in_background === true;
-  const note: CallNote = { session_id, agent_id, transcript_path, context_window, isBackground, time: Date.now() };
-  write(callPath(event), JSON.stringify(note));
+  write(callPath(event), JSON.stringify({ ...asker, tool_use_id, isBackground, time: Date.now() } satisfies CallNote));
 }
 
-/** Turns the call's note into the record that its agent has a shell, or that its command runs on as `task`. */
-export function closeCall(event: ClaudeEvent, task?: string): void {
+/** A result is digested even where no note can be kept, as in the sandbox. */
+function succeeds(change: () => void): boolean {
   try {
-    renameSync(callPath(event), task ? taskPath(event.session_id, task) : shellPath(event));
+    change();
+    return true;
   } catch {
-    // The result is digested even if no note could be kept.
+    return false;
   }
+}
+
+/**
+ * Turns the call's note into the record that its agent has a shell, or that its command runs on as `task`.
+ * Only the first to try succeeds: the shell prefix or the hook.
+ */
+export function closeCall(call: Call, task?: string): boolean {
+  return succeeds(() => renameSync(callPath(call), task ? taskPath(call.session_id, task) : shellPath(call)));
+}
+
+const runPath = ({ session_id, agent_id }: Asker, command: string): string =>
+  notePath(session_id, `run-${hashOf(agent_id, command.trim())}`);
+
+/** Whether the agent's memory holds a run of this command. */
+export const isRemembered = (asker: Asker, command: string): boolean => existsSync(runPath(asker, command));
+export const noteRemembered = (asker: Asker, command: string): boolean =>
+  succeeds(() => write(runPath(asker, command), ""));
+
+/** Records the prompt under which memory is being used. Returns the one before it, if that was another. */
+export function swapPrompt(session: string, prompt: string): string | undefined {
+  const path = notePath(session, "prompt");
+  const earlier = existsSync(path) ? readFileSync(path, "utf8") : undefined;
+  if (earlier === prompt) return undefined;
+  write(path, prompt);
+  return earlier;
 }
 
 /** The notes of calls of this command that have not returned, newest first. A denied call leaves one too. */

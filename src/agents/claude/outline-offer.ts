@@ -1,8 +1,8 @@
 // Apart from read-guard.ts, so that only a Read which may be declined loads the parsers.
 import { readFileSync } from "node:fs";
 import { estimateTokens, loadSettings, maskSecrets, outline, record } from "../../index.ts";
-import { memoryKey } from "./context.ts";
 import type { ClaudeEvent } from "./events.ts";
+import { memoryKey } from "./memory.ts";
 import { noteOffer } from "./notes.ts";
 import { mayBeProtected } from "./protection.ts";
 

@@ -1,16 +1,12 @@
-// Replaces a tool's result. The client drops a reply that lacks the result's own shape, so each
-// function copies the result and changes one field.
-import { readFileSync } from "node:fs";
+// The results of tools other than Bash.
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { CompressOptions } from "../../index.ts";
+import { type CompressOptions, maskSecrets, shellWord, withParents } from "../../index.ts";
 import { digestOf, hostShows } from "../hooks/output.ts";
-import { contextOf, sessionFolder } from "./context.ts";
-import type { BashResponse, ClaudeEvent } from "./events.ts";
-import { answersByStatus } from "./exit-status.ts";
+import { contextOf } from "./context.ts";
+import { type ClaudeEvent, PREVIEW_CHARS, type Replacement, sessionFolder } from "./events.ts";
 import { hasUsedShell } from "./notes.ts";
 
-/** Above its limit, the client saves a result and shows only a preview of about this length. */
-const PREVIEW_CHARS = 2200;
 const LIMITS = { Grep: 20_000, other: 50_000 };
 const OVERSIZE_NOTICE = /^Error: result \(.*?\) exceeds maximum allowed tokens\. Output has been saved to (.+)\.\n/;
 
@@ -19,29 +15,43 @@ interface TextBlock {
   text?: string;
 }
 
+interface ReadResponse {
+  type: string;
+  file: { filePath: string; content: string; startLine: number; numLines: number; totalLines: number };
+}
+
 function savedResults(event: ClaudeEvent): string | undefined {
   const folder = sessionFolder(event);
   return folder && join(folder, "tool-results");
 }
 
-async function forBash(event: ClaudeEvent, response: BashResponse): Promise<BashResponse | undefined> {
-  const { persistedOutputPath: file, persistedOutputSize: _, ...rest } = response;
-  const command = event.tool_input?.command ?? "";
-  const isAnswer = response.returnCodeInterpretation !== undefined;
-  if (response.isImage || response.backgroundTaskId || (isAnswer && !answersByStatus(command))) return undefined;
-  const digest = await digestOf(file ? { file } : { text: response.stdout }, command, () => ({
+/** The client numbers what it gets from `startLine` on, so only memory may shorten a Read, and only at its ends. */
+async function forRead(event: ClaudeEvent, response: ReadResponse): Promise<Replacement | undefined> {
+  if (response.type !== "text") return undefined;
+  const { filePath, content, startLine, numLines, totalLines } = response.file;
+  const last = startLine + numLines - 1;
+  const command = `sed -n '${startLine},${last < totalLines ? last : "$"}p' ${shellWord(filePath)}`;
+  const digest = await digestOf({ text: content }, command, () => ({
     ...contextOf(event),
     via: "claude",
     cwd: event.cwd,
-    exitCode: isAnswer ? 1 : 0,
-    // What the client sent is as much as it shows, whatever the user has set the limit to.
-    ...(file && { maxChars: response.stdout.length - 100, hostTokens: hostShows(PREVIEW_CHARS) }),
+    tool: "Read",
+    numberedByHost: true,
+    retrieval: () => "repeat this Read",
   }));
-  return digest && { ...rest, stdout: digest.content };
+  if (digest?.reason !== "remembered") return undefined;
+  const blankLastLine = content.endsWith(`${digest.content}\n`) ? "\n" : "";
+  const text = digest.startLine ? digest.content + blankLastLine : digest.content.trimEnd().replaceAll("\n", " ");
+  const lines = {
+    content: text,
+    startLine: startLine + (digest.startLine ?? 1) - 1,
+    numLines: text.split("\n").length,
+  };
+  return { updatedToolOutput: { ...response, file: { ...response.file, ...lines } }, additionalContext: digest.note };
 }
 
 /**
- * Digests another tool's text. `tc show` is named only to an agent that has run a command. Otherwise the
+ * Digests a tool's text. `tc show` is named only to an agent that has run a command. Otherwise the
  * main agent gets a path to Read, and a subagent, which may lack that tool too, only lossless changes.
  */
 async function forText(event: ClaudeEvent, text: string, hints: CompressOptions = {}): Promise<string | undefined> {
@@ -52,7 +62,7 @@ async function forText(event: ClaudeEvent, text: string, hints: CompressOptions 
     copy = join(folder ?? "", `tc-${id}.txt`);
     return `Read ${copy}`;
   };
-  const digest = await digestOf({ text }, undefined, () => ({
+  const digest = await digestOf({ text }, hints.command, () => ({
     ...contextOf(event),
     via: "claude",
     cwd: event.cwd,
@@ -62,7 +72,7 @@ async function forText(event: ClaudeEvent, text: string, hints: CompressOptions 
     ...hints,
     ...(hasUsedShell(event) ? {} : folder ? { retrieval } : { lossless: true, session: undefined }),
   }));
-  if (digest && copy) (await import("./readable-copy.ts")).saveReadableCopy(copy, text);
+  if (digest && copy) withParents(copy, (path) => writeFileSync(path, maskSecrets(text), { mode: 0o600 }));
   return digest?.content;
 }
 
@@ -107,15 +117,16 @@ async function forMcp(event: ClaudeEvent, response: string | TextBlock[]): Promi
 }
 
 const BY_TOOL: Record<string, (event: ClaudeEvent, response: never) => Promise<unknown>> = {
-  Bash: forBash,
   Grep: forSearch,
   Glob: forSearch,
   WebFetch: forPage,
 };
 
-/** The result that the model is to get instead, if any. */
-export async function replaceResult(event: ClaudeEvent): Promise<unknown> {
+/** What the model is to get instead, if anything. */
+export async function replaceResult(event: ClaudeEvent): Promise<Replacement | undefined> {
   const tool = event.tool_name ?? "";
+  if (tool === "Read") return forRead(event, event.tool_response as ReadResponse);
   const replace = tool.startsWith("mcp__") ? forMcp : BY_TOOL[tool];
-  return replace?.(event, event.tool_response as never);
+  const updatedToolOutput = await replace?.(event, event.tool_response as never);
+  return updatedToolOutput ? { updatedToolOutput } : undefined;
 }

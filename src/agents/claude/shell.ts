@@ -2,10 +2,11 @@
 import { fstatSync, ftruncateSync, realpathSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { CompressOptions } from "../../index.ts";
-import { digestOf, hostShows, SHORTEST_BYTES } from "../hooks/output.ts";
+import { SHORTEST_BYTES } from "../hooks/limits.ts";
+import { digestOf, hostShows } from "../hooks/output.ts";
 import { contextOf } from "./context.ts";
 import { answersByStatus } from "./exit-status.ts";
-import { type CallNote, isBackgroundTask, openCalls } from "./notes.ts";
+import { type CallNote, closeCall, isBackgroundTask, isRemembered, noteRemembered, openCalls } from "./notes.ts";
 import { taskFile } from "./task-file.ts";
 
 /** The shim hands over the file that the command wrote to. */
@@ -21,12 +22,18 @@ function commandIn(script: string): string | undefined {
   return EVALUATED.exec(script)?.[1].replace(/'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)/gs, unquote);
 }
 
-function failureOptions(calls: CallNote[]): CompressOptions {
-  const isCertain = new Set(calls.map(({ agent_id }) => agent_id)).size === 1;
+/** The one agent that is waiting for this command, if there is no doubt of it. */
+function onlyAsker(calls: CallNote[]): CallNote | undefined {
+  return new Set(calls.map(({ agent_id }) => agent_id)).size === 1 ? calls[0] : undefined;
+}
+
+function failureOptions(asker: CallNote | undefined, command: string): CompressOptions {
+  const context = asker && contextOf(asker);
+  // Closing the call tells the hook that memory has this run. The sandbox allows neither.
+  const usesMemory = asker && noteRemembered(asker, command) && closeCall({ ...asker, tool_input: { command } });
   return {
-    ...(isCertain && contextOf(calls[0])),
-    // In the sandbox, memory would be kept where the hooks cannot reset it.
-    ...(process.env.SANDBOX_RUNTIME && { session: undefined }),
+    ...context,
+    session: usesMemory ? context?.session : undefined,
     via: "claude",
     maxChars: FAILURE_CHARS - 100,
     hostTokens: hostShows(FAILURE_CHARS),
@@ -36,15 +43,16 @@ function failureOptions(calls: CallNote[]): CompressOptions {
 /** Replaces the output of a command that has failed with its digest. A background task's stays as it was written. */
 export async function digestFinished(exitCode: number, script: string): Promise<void> {
   const { size } = fstatSync(OUTPUT);
-  const command = size < SHORTEST_BYTES ? undefined : commandIn(script);
+  const command = commandIn(script);
   if (!command || (exitCode === 1 && answersByStatus(command))) return;
   const session = process.env.CLAUDE_CODE_SESSION_ID ?? "";
-  const file = taskFile(OUTPUT, session);
-  if (!file) return;
   const calls = openCalls(session, command);
-  if (calls[0]?.isBackground || isBackgroundTask(session, basename(realpathSync(file), ".output"))) return;
+  const asker = onlyAsker(calls);
+  if (size < SHORTEST_BYTES && !(asker && isRemembered(asker, command))) return;
+  const file = taskFile(OUTPUT, session);
+  if (!file || calls[0]?.isBackground || isBackgroundTask(session, basename(realpathSync(file), ".output"))) return;
 
-  const digest = await digestOf({ file }, command, () => ({ ...failureOptions(calls), exitCode }));
+  const digest = await digestOf({ file }, command, () => ({ ...failureOptions(asker, command), exitCode }));
   // A process that the command left behind may have written more.
   if (!digest || fstatSync(OUTPUT).size !== size) return;
   const content = Buffer.from(digest.content);

@@ -1,11 +1,9 @@
 // The step that every hook shares: from a tool's output to its replacement, if it should have one.
 import type { CompressOptions, CompressResult } from "../../index.ts";
-
-/** Shorter output cannot repay a footer, so the digest is not even loaded for it. */
-export const SHORTEST_BYTES = 800;
+import { SHORTEST_BYTES } from "./limits.ts";
 
 /** Text that the hook was sent, or the file in which the agent saved what was too long to send. */
-export type Output = { text: string } | { file: string };
+export type Output = { text: string; evenIfShort?: boolean } | { file: string };
 
 /** What tc itself prints is a digest already, or was asked for in full. */
 const CALLS_TC =
@@ -16,7 +14,7 @@ const ASKS_FOR_RAW = /(?:^|[\s;&|(])TC_RAW=['"]?(?:1|true)\b/;
 
 /** A host that shows at most this many characters of an output. */
 export function hostShows(chars: number): CompressOptions["hostTokens"] {
-  return ({ bytes, tokens }) => Math.round(tokens * Math.min(1, chars / bytes));
+  return ({ bytes, tokens }) => Math.round(tokens * Math.min(1, chars / (bytes || 1)));
 }
 
 /** The agent's latest words hint at what it is looking for. */
@@ -33,7 +31,7 @@ export async function digestOf(
   command: string | undefined,
   details: () => CompressOptions,
 ): Promise<CompressResult | undefined> {
-  if ("text" in output && Buffer.byteLength(output.text) < SHORTEST_BYTES) return undefined;
+  if ("text" in output && !output.evenIfShort && Buffer.byteLength(output.text) < SHORTEST_BYTES) return undefined;
   if (command && CALLS_TC.test(command)) return undefined;
   const ending =
     "text" in output ? output.text.slice(-FOOTER_CHARS) : await Bun.file(output.file).slice(-FOOTER_CHARS).text();

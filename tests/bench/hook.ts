@@ -1,0 +1,49 @@
+// A hook call that changes nothing, against an empty program compiled in the same way.
+// Run with `bun tests/bench/hook.ts` after `bun run build`. Runs are interleaved, and the minimum counts.
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { largeModule } from "../support/noisy-project.ts";
+import { sandbox, TC } from "../support/tc.ts";
+
+const ROUNDS = 300;
+const TARGET = 2;
+
+const box = sandbox({ "empty.ts": "", "prices.ts": largeModule(20) });
+const empty = join(box.root, "empty");
+const compile = { outfile: empty, aot: true, autoloadDotenv: false, autoloadBunfig: false };
+await Bun.build({ entrypoints: [join(box.cwd, "empty.ts")], target: "bun", format: "esm", compile });
+
+const file_path = join(box.cwd, "prices.ts");
+const before = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
+const after = (tool_name, tool_input, tool_response) => ({
+  hook_event_name: "PostToolUse",
+  tool_name,
+  tool_input,
+  tool_response,
+});
+const file = { filePath: file_path, content: largeModule(20), startLine: 1, numLines: 120, totalLines: 120 };
+const events = {
+  "before a command": before("Bash", { command: "git status" }),
+  "after a short output": after("Bash", { command: "git status" }, { stdout: "nothing to commit" }),
+  "before a Read": before("Read", { file_path }),
+  "after a first Read of 6 KB": after("Read", { file_path }, { type: "text", file }),
+};
+
+const fastest = {};
+for (let round = 0; round < ROUNDS; round++) {
+  for (const [name, event] of [["empty program", {}], ...Object.entries(events)]) {
+    // Memory of an earlier round would turn the Read into a reference.
+    const session_id = event.tool_response?.file ? `session-${round}` : "session";
+    const stdin = Buffer.from(JSON.stringify({ session_id, cwd: box.cwd, tool_use_id: "call", ...event }));
+    const start = performance.now();
+    const { stdout } = Bun.spawnSync(name in events ? [TC, "hook", "claude"] : [empty], { stdin, env: box.env });
+    fastest[name] = Math.min(fastest[name] ?? Infinity, performance.now() - start);
+    if (stdout.length) throw new Error(`The hook changed something ${name}.`);
+  }
+}
+rmSync(box.root, { recursive: true });
+
+const ratioOf = (ms) => ms / fastest["empty program"];
+for (const [name, ms] of Object.entries(fastest))
+  console.log(`${name.padEnd(28)} ${ms.toFixed(2)} ms  ${ratioOf(ms).toFixed(2)}x`);
+console.log(`target: at most ${TARGET}x`);

@@ -3,15 +3,16 @@ import { isDecoration, matchable, placeIn, withoutVolatile } from "../../digest/
 import { capturesOf, type Rule } from "../../digest/rules.ts";
 import { type Finding, Role, type Sheet, Worth } from "../../digest/sheet.ts";
 import { codeFrameWorth } from "./code-frame.ts";
-import { type Frame, frameAt, rateTrace } from "./stack-trace.ts";
+import { type Frame, frameAt, isLibraryCode, rateTrace } from "./stack-trace.ts";
 
 const MOST_NAME_LINES = 8;
 const OPENING_LINES = 6;
-const MOST_MESSAGE_LINES = 20;
-const MOST_DETAIL_LINES = 24;
+const MOST_TELLING_LINES = 20;
+const FEW_TELLING_LINES = 4;
+const MOST_DETAIL_LINES = 18;
 /** Lines that carry the values or the reason, however far down they stand. */
 const TELLING =
-  /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
+  /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|> |(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
 const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+)?\s*\S+:\d+(?::\d+)?[:']?\s*\w*$/;
 const BOILERPLATE =
   /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|[{}\]),]+|-{2,3}|\.{3})$/;
@@ -20,12 +21,37 @@ const MARKED_AS_ERROR = /^\s*[×✖] /;
 
 type Extent = Pick<Finding, "head" | "first" | "last" | "heading">;
 
-/** Rates the rows around the head, and collects the message and the frames' places. */
-function rateBody(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: number): void {
+const isAtEnds = (rows: readonly number[], index: number, count: number): boolean =>
+  index < count / 2 || index >= rows.length - count / 2;
+
+/** The message is how the text opens, with the first and last of the lines that carry values. The rest is detail. */
+function rateText(sheet: Sheet, finding: Finding, rows: readonly number[], rule: Rule): void {
+  const declared = rows.filter((row) => rule.shows?.test(matchable(sheet.texts[row])));
+  const telling = rows.filter((row) => TELLING.test(sheet.texts[row]));
+  const message = new Set([
+    ...rows.slice(0, OPENING_LINES),
+    ...declared.filter((_, index) => isAtEnds(declared, index, MOST_TELLING_LINES)),
+    ...telling.filter((_, index) => isAtEnds(telling, index, declared.length ? FEW_TELLING_LINES : MOST_TELLING_LINES)),
+  ]);
+  const details = rows.filter((row) => !message.has(row));
+  details.forEach((row, index) => {
+    const distance = Math.min(index, (details.length - 1 - index) * 3);
+    sheet.rate(row, distance < MOST_DETAIL_LINES ? Worth.Detail - 1 - distance / 2 : Worth.Aside);
+  });
+  finding.messageRows = rows.filter((row) => message.has(row));
+  // Under a size limit, every failure's first line comes before any failure's second.
+  for (const group of [finding.messageRows, declared.slice(0, MOST_TELLING_LINES / 2)]) {
+    for (const [index, row] of group.entries())
+      sheet.rate(row, Worth.Message + (group === finding.messageRows ? 1 : 2) / (index + 1));
+  }
+}
+
+/** Rates the frames, quoted code and places around the head, and returns the other rows: the text. */
+function rateStructure(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: number): number[] {
   const { texts } = sheet;
-  const { messageRows } = finding;
+  const textRows: number[] = [];
   let trace: Frame[] = [];
-  let [details, quotes] = [0, 0];
+  let quotes = 0;
   const endTrace = (): void => {
     if (!trace.length) return;
     const { origin, entry } = rateTrace(sheet, trace);
@@ -38,38 +64,31 @@ function rateBody(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: number
   for (let row = finding.first; row <= finding.last; row++) {
     if ((row >= finding.head && row <= lastOfName) || sheet.roles[row] === Role.Blank) continue;
     const text = matchable(texts[row]);
-    const isShown = rule.shows?.test(text) ?? false;
-    const frame = isShown ? undefined : frameAt(texts, row);
+    const isDeclared = rule.shows?.test(text) ?? false;
+    const isHidden = !isDeclared && (rule.hides?.test(text) ?? false);
+    const frame = isDeclared ? undefined : frameAt(texts, row);
     if (frame) {
-      frame.isLibrary ||= rule.hides?.test(text) ?? false;
-      frame.end = Math.min(frame.end, finding.last);
+      frame.isLibrary ||= isHidden;
+      row = frame.end = Math.min(frame.end, finding.last);
       trace.push(frame);
-      row = frame.end;
       continue;
     }
     endTrace();
-    if (!isShown && (rule.hides?.test(text) || isDecoration(text) || BOILERPLATE.test(text))) {
-      sheet.rate(row, Worth.Aside);
-      continue;
-    }
-    let worth = isShown ? undefined : codeFrameWorth(texts, row);
+    const quoteWorth = isDeclared ? undefined : codeFrameWorth(texts, row);
+    const place = !isDeclared && ONLY_A_PLACE.test(text) ? placeIn(text) : undefined;
+    if (isHidden || (!isDeclared && (isDecoration(text) || BOILERPLATE.test(text)))) sheet.rate(row, Worth.Aside);
     // Only the first quote is of the fault itself; later ones belong to notes and suggestions.
-    if (worth === Worth.Detail && quotes++ > 0) worth = Worth.Aside;
-    if (worth === undefined && ONLY_A_PLACE.test(text) && placeIn(text)) {
-      sheet.rate(row, finding.place && !isShown ? Worth.Detail : Worth.Message);
-      finding.place ??= placeIn(text);
-      continue;
+    else if (quoteWorth === Worth.Detail) sheet.rate(row, quotes++ ? Worth.Aside : quoteWorth);
+    else if (quoteWorth === Worth.Aside) sheet.rate(row, quoteWorth);
+    else if (!place) textRows.push(row);
+    else if (finding.place && isLibraryCode(text)) sheet.rate(row, Worth.Aside);
+    else {
+      sheet.rate(row, finding.place && text.startsWith(" ") ? Worth.Detail : Worth.Message);
+      finding.place ??= place;
     }
-    const room = isShown || TELLING.test(text) ? MOST_MESSAGE_LINES : OPENING_LINES;
-    if ((worth === undefined || worth === Worth.Message) && messageRows.length < room) {
-      worth = Worth.Message + 1 / messageRows.push(row);
-    } else if (worth === undefined || worth === Worth.Message) {
-      const isNearEnd = finding.last - row < 3;
-      worth = details++ < MOST_DETAIL_LINES || isNearEnd ? Worth.Detail - 1 - Math.min(details, 20) / 2 : Worth.Aside;
-    }
-    sheet.rate(row, worth);
   }
   endTrace();
+  return textRows;
 }
 
 /** Adds the rows that the name runs on over, and returns the last of them. */
@@ -129,7 +148,7 @@ export function readFinding(sheet: Sheet, rule: Rule, extent: Extent): Finding {
     frameCount: 0,
     cause: "",
   };
-  rateBody(sheet, finding, rule, readName(sheet, finding, rule));
+  rateText(sheet, finding, rateStructure(sheet, finding, rule, readName(sheet, finding, rule)), rule);
   for (let row = first; row <= last; row++) {
     if (sheet.roles[row] !== Role.Blank) sheet.roles[row] = row === head ? Role.Head : Role.Body;
     sheet.owners[row] = rule.format.name;

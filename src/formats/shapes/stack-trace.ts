@@ -23,6 +23,10 @@ export interface Frame {
   isOutermostFirst: boolean;
 }
 
+export function isLibraryCode(text: string): boolean {
+  return LIBRARY.test(text);
+}
+
 /** The frame that starts at this row, if one does. */
 export function frameAt(texts: readonly string[], row: number): Frame | undefined {
   const text = matchable(texts[row]);

@@ -1,0 +1,46 @@
+import { expect, test } from "bun:test";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { digest } from "../../src/digest/index.ts";
+import { builtInFormats, GENERIC } from "../../src/formats/index.ts";
+import { CASES, caseNamed } from "../support/fixtures.ts";
+import { sandbox } from "../support/tc.ts";
+
+const flat = (text) => Bun.stripANSI(text).replace(/\s+/g, " ");
+const lostFacts = ({ facts }, text) => facts.filter((fact) => !flat(text).includes(flat(fact).trim()));
+const box = sandbox();
+const pipe = (input, ...args) => box.tc(["pipe", ...args], { input }).stdout;
+
+test.each(CASES.map((row) => [row.id, row]))("%s keeps its facts in no more tokens", (_, row) => {
+  const text = pipe(row.bytes, "--cmd", row.command, "--exit-code", `${row.exit}`, "--query", row.query ?? "");
+  expect(lostFacts(row, text)).toEqual([]);
+  expect(countTokens(text)).toBeLessThanOrEqual(countTokens(row.bytes.toString()));
+});
+
+test("runs of tools keep their facts behind any launcher, with exit status 0 and CRLF", () => {
+  const runs = CASES.filter(({ family, query }) => /test|lint|build/.test(family) && !query);
+  const losses = runs.flatMap((row) => {
+    const input = Buffer.from(row.bytes.toString().replaceAll("\n", "\r\n"));
+    const { body } = digest(input, { command: "just check | cat", exitCode: 0 });
+    return lostFacts(row, body ?? input.toString()).map((fact) => `${row.id}: ${fact}`);
+  });
+  expect(losses).toEqual([]);
+});
+
+test("each tool of a chain keeps its facts", () => {
+  const chain = ["eslint-npm-run", "tsc-plain", "jest-npm-test", "go-test-v-distinct", "pytest-failures"].map(
+    caseNamed,
+  );
+  const text = pipe(Buffer.concat(chain.map((row) => row.bytes)), "--cmd", "make -k check", "--exit-code", "2");
+  expect(chain.flatMap((row) => lostFacts(row, text))).toEqual([]);
+  expect(text).toContain(" show ");
+});
+
+test("every format applies to some fixture", () => {
+  const isUsed = ({ commands = [], signatures = [] }) =>
+    CASES.some(
+      ({ command, bytes }) =>
+        commands.some((words) => command.includes(words)) || signatures.some((text) => bytes.includes(text)),
+    );
+  const unused = builtInFormats().filter((format) => format.name !== GENERIC && !isUsed(format));
+  expect(unused.map((format) => format.name)).toEqual([]);
+});

@@ -1,7 +1,7 @@
 import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
 
 export interface CompressOptions
-  extends Omit<DigestOptions, "filters" | "formats" | "explain" | "looseness" | "trial"> {
+  extends Omit<DigestOptions, "filters" | "formats" | "baseline" | "explain" | "looseness" | "trial"> {
   /** One agent's current context. With it, text that this agent already has is referred to. */
   session?: string;
   /**

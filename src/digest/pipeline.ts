@@ -3,6 +3,8 @@ import { SHAPES } from "../formats/shapes/index.ts";
 import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
 import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
+import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";
+import { markSteps, weighSteps } from "./ci/weigh.ts";
 import { emphasise } from "./emphasis.ts";
 import { filterMessage, keepHeadAndTail } from "./filter-effects.ts";
 import { type Fit, fit } from "./fit.ts";
@@ -39,13 +41,15 @@ function rateLossless(sheet: Sheet): void {
   }
 }
 
-function rateByNeed(sheet: Sheet): void {
+function rateByNeed(sheet: Sheet, log?: JobLog): void {
+  if (log) markSteps(sheet, log);
   if (sheet.roles.includes(Role.Pass)) markSuiteTitles(sheet);
   blameLogsOfFailedTests(sheet);
   foldFindings(sheet);
   rateLooseTraces(sheet);
   foldUnknownRows(sheet);
   emphasise(sheet);
+  if (log) weighSteps(sheet, log);
   keepHeadAndTail(sheet);
   if (sheet.limits.listsPasses) listPasses(sheet);
 }
@@ -60,10 +64,11 @@ function write(sheet: Sheet): Fit {
 
 /** The digest of a page that may be changed. Where little would be saved, it has no body. */
 export function digestPage(page: Page, options: DigestOptions): Digest {
-  const recognition = recognise(page, options);
-  const sheet = markedSheet(page, options, recognition);
+  const log = readJobLog(page, options);
+  const recognition = recognise(log?.page ?? page, log?.options ?? options);
+  const sheet = markedSheet(log?.page ?? page, log?.options ?? options, recognition);
   if (options.lossless) rateLossless(sheet);
-  else rateByNeed(sheet);
+  else rateByNeed(sheet, log);
 
   const signals = signalRows(sheet);
   const tokensBefore = Math.round(page.totalTokens);
@@ -73,6 +78,7 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
     tokensBefore,
     failures: failuresOf(sheet),
     summary: summaryOf(sheet),
+    job: log && reportOf(log),
   };
   const outcome = (shown?: Uint8Array): Pick<Digest, "fidelity" | "explanation"> => ({
     fidelity: fidelityOf(signals, shown),
@@ -94,7 +100,7 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
   if (options.lossless && !page.isComplete) return unchanged("little-saving");
 
   const { text, gaps, printed, shown } = write(sheet);
-  const hidesText = gaps.length > 0;
+  const hidesText = gaps.length > 0 || Boolean(log?.hasPrefixes);
   const tokensAfter = estimateTokens(text);
   const savesEnough = tokensAfter + (hidesText ? FOOTER_TOKENS : 0) <= tokensBefore * (1 - LEAST_SAVING);
   if (!savesEnough && (mayPass || !hidesText)) return unchanged("little-saving");

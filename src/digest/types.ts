@@ -39,6 +39,8 @@ export interface DigestOptions {
   filters?: readonly Format[];
   /** Settings by format name. */
   formats?: Readonly<Record<string, FormatSettings>>;
+  /** For a CI job's log: the `steadyKey` of each line that a passing run printed. */
+  baseline?: ReadonlySet<string>;
   /** Fill in `Digest.explanation`. */
   explain?: boolean;
   /** Give a body however little it saves, to try a filter on a small sample. */
@@ -70,6 +72,15 @@ export interface Failure {
   /** Equal for failures with one cause. It holds no time or duration. */
   cause: string;
   lines: LineRange;
+}
+
+/** What a CI job's log says of its steps. */
+export interface JobReport {
+  /** Such as `github`, or `plain` for a log without a service's marks. */
+  provider: string;
+  /** False if the log stops without a result. Its last step then stands in for the failing one. */
+  hasResult: boolean;
+  failedSteps: { job?: string; title?: string; lines: LineRange }[];
 }
 
 export interface LineExplanation {
@@ -115,5 +126,6 @@ export interface Digest {
   failures: Failure[];
   /** The tool's own summary lines. */
   summary: string[];
+  job?: JobReport;
   explanation?: LineExplanation[];
 }

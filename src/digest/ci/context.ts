@@ -1,0 +1,122 @@
+// Chooses the context within a failing step. The reader of a red build cannot ask for more as cheaply as an agent
+// can, so the budget goes to the step's end and to its failures in full, and not to a sample of all that it printed.
+import { GENERIC } from "../../formats/index.ts";
+import { indentOf, matchable } from "../lines.ts";
+import { type Finding, Role, type Sheet, Worth } from "../sheet.ts";
+import { BASELINE } from "./baseline.ts";
+
+const ENDING_ROWS = 50;
+const LAST_WORDS = 4;
+/** How much less each row before a step's end is worth than the one after it. */
+const FADE = 0.8;
+const MOST_SEQUEL_ROWS = 12;
+/** Of the budget, what lines that only look like errors may take before they have to compete for it. */
+const LOGGED_ERRORS_SHARE = 0.4;
+/** Words of failure that are no part of a name such as `error.js` or `fail-fast`, and count no zero. */
+const FAILING =
+  /(?<![\w/.-]|\b(?:0|no|without) )(?:fail(?:ed|ures?|ing|s)?|errors?|fatal|abort(?:ed|ing)|crashed|killed|timed out|exception)(?![\w/-]|\.\w|[:=] ?0\b)/i;
+
+function rowsOf({ first, last }: Finding): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+const isLoose = ({ roles }: Sheet, row: number): boolean => roles[row] === Role.Unknown || roles[row] === Role.Context;
+
+/** From 0 at the first of the rows to 1 at the last. */
+const progressOf = (rows: readonly number[], row: number): number =>
+  (row - rows[0]) / (rows[rows.length - 1] - rows[0] + 1);
+
+/**
+ * A line that only looks like an error is often one that a passing test logs. Where a tool has reported its own
+ * failures, or where there are too many to read, such lines compete for the budget, the latest first.
+ */
+export function doubtLoggedErrors(
+  sheet: Sheet,
+  rows: readonly number[],
+  findings: Finding[],
+  hasFailed: boolean,
+): void {
+  const failures = findings.filter(({ isFailure }) => isFailure);
+  const hasReport = failures.some(({ format, name }) => format.shape === "test-report" && name);
+  const loose = failures.filter(({ format, name }) => !hasFailed || (format.name === GENERIC && !name));
+  let room = hasFailed && !hasReport ? sheet.limits.budget * LOGGED_ERRORS_SHARE : 0;
+  for (const finding of loose.toReversed()) {
+    for (const row of rowsOf(finding)) if (sheet.worths[row] >= Worth.Listed) room -= sheet.page.tokens[row];
+    if (room > 0) continue;
+    const worth = (hasReport ? Worth.Rare - 6 : Worth.Alarming) + 4 * progressOf(rows, finding.head);
+    Object.assign(finding, { isFailure: false, label: "error lines" });
+    for (const row of rowsOf(finding)) {
+      sheet.worths[row] = Math.min(sheet.worths[row], row === finding.head ? worth : worth - 6);
+      if (row !== finding.head) sheet.need(row, finding.head);
+    }
+  }
+}
+
+/** Quoted code, frames and captured output, which the usual digest leaves for a second request. */
+export function raiseFailuresInFull(sheet: Sheet, findings: readonly Finding[]): void {
+  for (const finding of findings.filter(({ isFailure, foldedInto }) => isFailure && !foldedInto)) {
+    for (const row of rowsOf(finding)) {
+      const worth = sheet.worths[row];
+      if (sheet.roles[row] === Role.Blank || worth >= Worth.Listed) continue;
+      const fade = Math.min(row - finding.first, (finding.last - row) * 3, 60) / 4;
+      if (worth >= Worth.Floor) sheet.raise(row, Worth.Warning + 4 - fade);
+      else sheet.raise(row, (worth === Worth.Aside ? Worth.Warning - 4 : Worth.Detail) - fade);
+    }
+  }
+}
+
+/** In a step too long to show, ordinary lines from its middle are only confetti. So are warnings, beside failures. */
+export function dropScatteredRows(sheet: Sheet, rows: readonly number[], findings: readonly Finding[]): void {
+  const tokens = rows.reduce((sum, row) => sum + (sheet.worths[row] >= Worth.Floor ? sheet.page.tokens[row] : 0), 0);
+  if (tokens <= sheet.limits.budget / 2) return;
+  for (const row of rows) {
+    const isFrame = sheet.roles[row] === Role.Context && sheet.labels[row]?.endsWith("frames");
+    const isOrdinary = isLoose(sheet, row) && sheet.worths[row] < Worth.Rare;
+    if ((isFrame || isOrdinary) && !sheet.relevance[row]) sheet.worths[row] = Math.min(sheet.worths[row], Worth.Aside);
+  }
+  if (!findings.some(({ isFailure }) => isFailure)) return;
+  for (const { head, isFailure, isItem } of findings) {
+    if (!isFailure && !isItem && sheet.worths[head] === Worth.Warning) sheet.worths[head] = Worth.Unknown;
+  }
+}
+
+/** A tool that no rule knows tells of a failure in its own words, and the lines under those go on with it. */
+export function raiseUnknownFailures(sheet: Sheet, rows: readonly number[]): void {
+  const { texts, worths } = sheet;
+  const heads = rows.filter((row) => {
+    if (sheet.roles[row] === Role.Head) return worths[row] >= Worth.Listed;
+    return isLoose(sheet, row) && worths[row] >= Worth.Floor && FAILING.test(matchable(texts[row]));
+  });
+  for (const head of heads) {
+    const worth = Worth.Alarming + 4 + 6 * progressOf(rows, head);
+    sheet.raise(head, worth);
+    for (const row of [head - 1, head - 2]) if (isLoose(sheet, row)) sheet.raise(row, worth - 10 - 4 * (head - row));
+    let row = head + 1;
+    while (sheet.roles[row] === Role.Body) row++;
+    for (let count = 0; count < MOST_SEQUEL_ROWS && row < sheet.size; row++) {
+      if (sheet.roles[row] === Role.Blank) continue;
+      const isUnder = indentOf(texts[row]) > indentOf(texts[head]);
+      if (!isLoose(sheet, row) || (count >= 4 && !isUnder)) break;
+      sheet.raise(row, worth - (isUnder ? 2 : 8) - ++count);
+    }
+  }
+}
+
+/** The last of the rows is raised to `top`, and each before it to a little less. */
+export function raiseEnding(sheet: Sheet, rows: readonly number[], top: number): void {
+  const isUsersNoise = (row: number): boolean =>
+    sheet.owners[row] === BASELINE || Boolean(sheet.options.filters?.some(({ name }) => name === sheet.owners[row]));
+  let distance = 0;
+  for (const row of rows.toReversed()) {
+    const role = sheet.roles[row];
+    if (role === Role.Blank) continue;
+    const isNoise = role === Role.Noise || role === Role.Pass;
+    const isRepeat = sheet.worths[row] < Worth.Aside;
+    if (isRepeat && distance > ENDING_ROWS / 2) distance += 0.25;
+    else if (!isNoise) sheet.raise(row, top - distance++ * FADE - (isRepeat ? 20 : 0));
+    // Where a step hangs or is killed, its last lines say what it was doing.
+    else if (distance < LAST_WORDS && !isUsersNoise(row)) sheet.raise(row, top - 20 - distance++);
+    else distance += 0.1;
+    if (distance > ENDING_ROWS) break;
+  }
+}

@@ -1,0 +1,114 @@
+// How each CI service frames a job's log. Patterns see lines as a terminal shows them, so the markers that Travis
+// and GitLab erase at once (`travis_fold`, `section_start`) play no part.
+
+export interface Provider {
+  name: string;
+  /** A line that only this service prints, near the start or the end of a log. It is tried with the prefixes on. */
+  signature: RegExp;
+  /** What stands before each line. It may capture the `job` that printed the line, and its `step`. */
+  prefix?: RegExp;
+  /** Opens a step, and captures its `title`. */
+  step?: RegExp;
+  /** After a step's first line, its script stands up to `script`, and its settings from there up to `end`. */
+  header?: { script: RegExp; end: RegExp };
+  /** Opens what runs after the job's own steps. */
+  cleanUp?: RegExp;
+  /** Says that the step it stands in failed. */
+  stepFailed?: RegExp;
+  stepPassed?: RegExp;
+  /** Opens one of those two, and names the step by the first line of its `command`. */
+  namesStep?: RegExp;
+  /** Says that the job failed. If no step was marked, it was the last before the clean-up. */
+  jobFailed?: RegExp;
+  jobPassed?: RegExp;
+  jobName?: RegExp;
+  /** The service's own lines within a step. */
+  chatter?: RegExp;
+  /** What the service puts before a tool's own words. */
+  tag?: RegExp;
+}
+
+const AZURE: Provider = {
+  name: "azure",
+  signature: /^(?:\S+Z )?##\[section\](?:Starting|Finishing): /m,
+  prefix: /^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/,
+  step: /^##\[section\]Starting: (?<title>.*)/,
+  cleanUp: /^##\[section\]Starting: (?:Finalize Job|Post-job: )/,
+  stepFailed: /^##\[error\]/,
+  chatter:
+    /^##\[(?:section\]Finishing|endgroup|debug)|^={78}$|^(?:Task|Description|Version|Author|Help) {2,}: |^(?:Generating script\.|Script contents:|=+ Starting Command Output =+)$|^\S+ (?:--\w+ )*\S+[/\\]_temp[/\\]\S+$/,
+  tag: /^##\[(?:error|warning|group)\]/,
+};
+
+const GITHUB: Provider = {
+  name: "github",
+  signature:
+    /^(?:[^\t\n]+\t[^\t\n]+\t\uFEFF?\d{4}-\d\d-\d\dT[\d:]+\.\d{7}Z |(?:\uFEFF?\S+Z )?(?:Current runner version: '|##\[group\]Run |##\[error\]Process completed|Cleaning up orphan processes$))/m,
+  // `gh run view --log` puts the job and the step before the time.
+  prefix: /^(?:(?<job>[^\t]+)\t(?<step>[^\t]+)\t(?=\uFEFF?\d{4}-))?\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z ?/,
+  step: /^##\[group\](?<title>Run .*)/,
+  header: { script: /^(?:shell: |with:$|env:$)/, end: /^##\[endgroup\]/ },
+  cleanUp: /^(?:Post job cleanup\.|Cleaning up orphan processes|Stop and remove container: .*)$/,
+  stepFailed: /^##\[error\]/,
+  jobName: /^Complete job name: (?<name>.*)/,
+  chatter: /^##\[(?:endgroup|debug|start-action|end-action)/,
+  tag: /^##\[(?:error|warning|notice|group)\]/,
+};
+
+const GITLAB: Provider = {
+  name: "gitlab",
+  signature:
+    /^(?:\S+Z \w\w[OE][ +])?(?:Running with gitlab-runner |ERROR: Job failed\b|Executing "step_script" stage)/m,
+  prefix: /^\d{4}-\d\d-\d\dT[\d:.]+Z \w\w[OE][ +]?/,
+  step: /^\$ (?<title>.*)/,
+  cleanUp:
+    /^(?:Running after[_ ]script|Uploading artifacts for \w+ job|Saving cache for \w+ job|Cleaning up (?:project directory|file based))/,
+  jobFailed: /^ERROR: Job failed\b/,
+  jobPassed: /^Job succeeded$/,
+  chatter: /^section_(?:start|end):\d+:/,
+};
+
+const TRAVIS: Provider = {
+  name: "travis",
+  signature:
+    /^(?:Worker information$|Build system information$|Using worker: \S*travis|travis_fold:start:|Done\. Your build exited with \d|Your build has been stopped\.)/m,
+  step: /^\$ (?<title>.*)/,
+  cleanUp: /^store build cache$/,
+  stepFailed:
+    /(?:The command ".*|^)" (?:failed and )?exited with [1-9]|^No output has been received in the last |^The job exceeded the maximum |^The log length has exceeded /,
+  stepPassed: /(?:The command ".*|^)" exited with 0\.$/,
+  namesStep: /The command "(?!.*" failed\. Retrying)(?<command>.*?)(?:" (?:failed|exited) .*)?$/,
+  jobFailed: /Done\. Your build exited with [1-9]|^Your build has been stopped\./,
+  jobPassed: /Done\. Your build exited with 0/,
+  chatter: /^travis_(?:fold|time):\S+$/,
+};
+
+const JENKINS: Provider = {
+  name: "jenkins",
+  signature: /^(?:\S{8,26} +)?(?:\[Pipeline\] |Running as SYSTEM$|Finished: (?:SUCCESS|FAILURE|UNSTABLE|ABORTED)$)/m,
+  prefix: /^(?:\[\d{4}-\d\d-\d\dT[\d:.]+Z\] ?|\d\d:\d\d:\d\d {1,2})/,
+  step: /^(?:\[Pipeline\] (?=(?:sh|bat|powershell|pwsh|checkout|git)$)|\[[^\]]+\] \$ )(?<title>.*)/,
+  cleanUp: /^\[Pipeline\] (?:\{ \(Declarative: Post Actions\)|End of Pipeline)|^Post stage$/,
+  stepFailed: /^Build step '.*' marked build as failure|^Build timed out |^Failed in branch /,
+  jobFailed:
+    /^ERROR: script returned exit code|^Finished: (?:FAILURE|UNSTABLE|ABORTED)$|^Timeout has been exceeded|^(?:hudson|groovy|java|org\.(?:jenkinsci|codehaus))\.[\w.$]+(?:Exception|Error): /,
+  jobPassed: /^Finished: SUCCESS$/,
+  chatter: /^\[Pipeline\] |^Stage ".*" skipped due to /,
+};
+
+const BUILDKITE: Provider = {
+  name: "buildkite",
+  signature: /^(?:\[\S+Z\] )?(?:~~~ (?:Preparing|Running) |🚨 Error: The command |\^\^\^ \+\+\+$)/m,
+  prefix: /^\[\d{4}-\d\d-\d\dT[\d:.]+Z\] ?/,
+  // A command's own `---` and `+++` groups stay in its step: diffs and `go test` print the same marks.
+  step: /^~~~ (?<title>.*)/,
+  cleanUp: /^~~~ (?:Uploading artifacts|Running .*(?:post-command|pre-exit|-artifact) hook|Stopping ssh-agent)/,
+  jobFailed: /^🚨 Error: |^# Received cancellation signal/,
+  chatter: /^\^\^\^ \+\+\+$|^user command error: /,
+};
+
+/** In the order in which they are tried: Azure's logs may hold GitHub's marks, but not the reverse. */
+export const PROVIDERS: readonly Provider[] = [AZURE, GITHUB, GITLAB, TRAVIS, JENKINS, BUILDKITE];
+
+/** For a log that is known to be a job's, but has no service's marks. It is all one step. */
+export const PLAIN: Provider = { name: "plain", signature: /^/, prefix: /^\uFEFF?\d{4}-\d\d-\d\dT[\d:]+\.\d{7}Z ?/ };

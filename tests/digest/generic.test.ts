@@ -94,8 +94,7 @@ describe("stages and --lossless", () => {
   });
 
   test("verify lists passing tests, and edit counts them", () => {
-    const input =
-      log(600) + lines(40, (n) => `tests/test_a.py::test_ok[${n}] PASSED [100%]`) + "== 40 passed in 1.0s ==\n";
+    const input = `${log(600) + lines(40, (n) => `tests/test_a.py::test_ok[${n}] PASSED [100%]`)}== 40 passed in 1.0s ==\n`;
     expect(pipe(input)).toContain("40 passing tests");
     expect(pipe(input, "--stage", "verify")).toContain("test_ok[17] PASSED");
   });

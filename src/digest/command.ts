@@ -7,17 +7,22 @@ export type ReadKind =
   /** A file that the reader may be about to edit. */
   | "editable";
 
-const MENTIONS_READER = /\b(?:b?at|batcat|cat|sed|head|tail|nl|less|more|awk|show|read|type|get-content|gc)\b/i;
+const MENTIONS_READER =
+  /\b(?:bat|batcat|cat|sed|head|tail|nl|less|more|awk|show|read|outline|symbol|map|type|get-content|gc|perl|e?grep|rg)\b/i;
 const READERS = /^(?:cat|bat|batcat|sed|head|tail|nl|less|more|awk|type|get-content|gc)$/i;
 const LINE_FILTERS = /^(?:cat|sed|head|tail|nl|awk|cut|tr|expand|fold|[ef]?grep|rg|less|more|tee|select-object)$/i;
-const LAUNCHERS = /^(?:sudo|env|command|time|nice|exec)$/;
+const LAUNCHERS = /^(?:sudo|env|command|time|timeout|\d+[smh]?|nice|exec)$/;
+/** Programs that run the rest of their arguments, after options of their own that need not be known. */
+const RUNS_ANOTHER =
+  /^(?:(?:docker|podman|docker-compose|kubectl|oc)\b.* (?:exec|run)|ssh|wsl|find\b.* -exec(?:dir)?) /;
+const MATCHES_EVERY_LINE = /^(?:|\^|\$|\.|\.\*)$/;
 const SHELLS = /^(?:ba|z|da)?sh$/;
 const OWN_NAMES = /^(?:tc|tokcut)$/;
 const SOURCE_FILE =
   /(?:\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kts?|scala|groovy|gradle|rb|erb|php|[ch](?:pp|xx|\+\+)?|cc|hh|mm?|cs|fs|swift|dart|lua|exs?|erl|hs|ml|clj|zig|nim|jl|r|pl|pm|(?:ba|z|fi)?sh|ps1|bat|s?css|less|vue|svelte|astro|mdx?|rst|adoc|tex|toml|ya?ml|ini|cfg|conf|tf|proto|graphql|sql|cmake|mk|nix|sol|patch|diff)|(?:^|[/\\])(?:makefile|dockerfile|justfile|gemfile|rakefile|cmakelists\.txt))$/i;
 const LOCK_FILE = /(?:\.lock|-lock\.(?:json|ya?ml)|\.min\.(?:js|css))$/i;
 const LOG_FILE = /\.(?:log|out|err|output|ndjson|jsonl)(?:[.-][\d-]+)?$|(?:^|\/)var\/log\//i;
-const LINE_RANGE = /^\d+(?:,(?:\+?\d+|\$))?p|\bNR\s*[<>=]/;
+const LINE_RANGE = /^\d+(?:,(?:\+?\d+|\$))?p|\bNR\s*[<>=]|^print if (?:\$\.|\d+\s*\.\.)/;
 
 const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 
@@ -82,19 +87,38 @@ function writesToFile(command: Command): boolean {
   return command.redirects.some((redirect) => /^&?>[>|]?$/.test(redirect.operator) && !redirect.descriptor);
 }
 
-function readKindOfCommand(command: Command): ReadKind | undefined {
-  const [program, ...args] = argvOf(command);
+/** The read that a container, another machine or `find` is told to do. */
+function readKindWithin(program: string, args: string[], inputs: string[]): ReadKind | undefined {
+  const start = args.findIndex((arg) => READERS.test(arg) || SHELLS.test(arg));
+  if (start < 0) return program === "ssh" ? readKindOf(args[args.length - 1]) : undefined;
+  return readKindOfArgv(args.slice(start), inputs);
+}
+
+function readKindOfArgv([program, ...args]: string[], inputs: string[]): ReadKind | undefined {
   const script = scriptOf([program, ...args]);
   if (script !== undefined) return readKindOf(script);
   if (OWN_NAMES.test(program)) return /^(?:show|read|outline|symbol|map)$/.test(args[0] ?? "") ? "exact" : undefined;
-  if (program === "git" && args.includes("show")) {
+  if (RUNS_ANOTHER.test([program, ...args].join(" "))) return readKindWithin(program, args, inputs);
+  if (program === "git" && (args.includes("show") || args.includes("cat-file"))) {
     return strongest(args.filter((arg) => /^[^-%=]*:./.test(arg) && !arg.includes("%")).map(readKindOfFile));
   }
-  if (!READERS.test(program) || (program === "sed" && args.some((arg) => /^(?:-i|--in-place)/.test(arg)))) return;
-  const operands = args.filter((arg) => !/^(?:[-+]|\d+$)/.test(arg)).slice(/^(?:sed|awk)$/.test(program) ? 1 : 0);
-  for (const redirect of command.redirects) if (redirect.operator === "<") operands.push(redirect.target?.value ?? "");
-  if (operands.length && args.some((arg) => LINE_RANGE.test(arg))) return "exact";
-  return strongest(operands.map(readKindOfFile));
+  const operands = args.filter((arg) => !/^(?:[-+]|\d+$)/.test(arg));
+  const asksForRange = args.some((arg) => LINE_RANGE.test(arg));
+  const listsFile =
+    /^(?:e?grep|rg)$/.test(program) &&
+    MATCHES_EVERY_LINE.test(operands[0] ?? "x") &&
+    !args.some((arg) => /^-\w*[clLq]/.test(arg));
+  if (!READERS.test(program) && !listsFile && !(program === "perl" && asksForRange)) return undefined;
+  if (program === "sed" && args.some((arg) => /^(?:-i|--in-place)/.test(arg))) return undefined;
+  const files = [...operands.slice(listsFile || /^(?:sed|awk|perl)$/.test(program) ? 1 : 0), ...inputs];
+  return files.length && asksForRange ? "exact" : strongest(files.map(readKindOfFile));
+}
+
+function readKindOfCommand(command: Command): ReadKind | undefined {
+  const inputs = command.redirects.flatMap((redirect) =>
+    redirect.operator === "<" ? (redirect.target?.value ?? "") : [],
+  );
+  return readKindOfArgv(argvOf(command), inputs);
 }
 
 function readKindOfNode(node: unknown): ReadKind | undefined {

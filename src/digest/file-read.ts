@@ -51,11 +51,12 @@ function readOfPipeline(commands: readonly Command[], folder: string): FileRead 
   if (/[*?$`{]/.test(path)) return undefined;
   const skipped = steps.reduce((sum, { skips }) => sum + (skips ?? Number.NaN), 0);
   const numberedAt = steps.findIndex(({ numbers }) => numbers);
+  // Numbers that are added after a cut are not the file's.
+  if (steps.slice(0, Math.max(numberedAt, 0)).some(({ skips }) => skips !== 0)) return undefined;
   return {
     path,
     folder,
-    // Numbers that are added after a cut are not the file's.
-    firstLine: numberedAt > 0 && skipped !== 0 ? undefined : skipped + 1 || undefined,
+    firstLine: skipped + 1 || undefined,
     isRange: steps.some(({ stops }) => stops),
     isNumbered: numberedAt >= 0,
   };

@@ -5,6 +5,7 @@ import type { Digest, Failure, LineRange, PrintedLine } from "./types.ts";
 
 const NAMES_CHARS = 1500;
 const LONGEST_NAME = 160;
+const LONGEST_PATH = 40;
 
 /** tc's words in place of the printed lines from index `from` up to, and without, `to`. */
 export interface Reference {
@@ -25,17 +26,18 @@ export interface SameLines {
 const span = ([first, last]: LineRange): string => (first === last ? `line ${first}` : `lines ${first}-${last}`);
 
 export function sameLinesWords({ lines, inFile, source, isAll }: SameLines): string {
-  const these = `${isAll ? "all " : ""}${span(lines)}${inFile ? "" : " of this output"} are the same as`;
+  const these = `${span(lines)}${inFile ? "" : " of this output"} are ${isAll ? "all " : ""}the same as`;
   if (source === "command") return `${these} in the last run of this command`;
   if (source === "other") return `${these} in an earlier output above`;
   const moved = source.lines && source.lines[0] !== lines[0] ? ` ${span(source.lines)}` : "";
-  return `${these}${moved} in your earlier read of ${source.file}`;
+  return `${these}${moved} in your earlier read of ${source.file.length > LONGEST_PATH ? "this file" : source.file}`;
 }
 
-/** A diagnostic has no name but its whole line, for which its place is enough. */
-function labelOf({ name, place }: Failure, withPlace: boolean): string {
+/** A diagnostic has no name but its whole line, for which its place is enough. A trace has only its opening words. */
+function labelOf({ name, message, place }: Failure, withPlace: boolean): string {
   if (place && name.includes(place)) return place;
-  return name.slice(0, LONGEST_NAME) + (place && withPlace ? ` (${place})` : "");
+  const title = (name.endsWith(":") && message.split("\n").at(-1)) || name;
+  return title.slice(0, LONGEST_NAME) + (place && withPlace ? ` (${place})` : "");
 }
 
 function named(failures: readonly Failure[], withPlaces: boolean, chars = Number.POSITIVE_INFINITY): string {
@@ -48,8 +50,9 @@ function named(failures: readonly Failure[], withPlaces: boolean, chars = Number
   return [...listed, ...(listed.length < labels.length ? [`${labels.length - listed.length} more`] : [])].join("; ");
 }
 
-export function sameFailuresWords(lines: LineRange, failures: readonly Failure[]): string {
-  return `${span(lines)}, still failing as in the last run: ${named(failures, true)}`;
+export function sameFailuresWords(lines: LineRange, failures: readonly Failure[], isRerun: boolean): string {
+  const source = isRerun ? "the last run" : "an earlier output";
+  return `${span(lines)}, the same failure${failures.length > 1 ? "s" : ""} as in ${source}: ${named(failures, true)}`;
 }
 
 export function fixedWords(failures: readonly Failure[]): string {
@@ -59,8 +62,8 @@ export function fixedWords(failures: readonly Failure[]): string {
 /** The whole of a rerun that printed nothing new: one line, and the tool's own summary. */
 export function sameRun(digest: Digest, isExact: boolean): Digest {
   const { failures, summary, lineCount } = digest;
-  const failing = failures.length ? `; still failing: ${named(failures, true)}` : "";
-  const words = `the same output as the last run of this command${isExact ? "" : ", apart from times"}${failing}`;
+  const failing = failures.length ? `; unchanged failures: ${named(failures, true)}` : "";
+  const words = `the same output as the last run${isExact ? "" : ", apart from times"}${failing}`;
   return remembered(digest, `${[`[${words}]`, ...summary].join("\n")}\n`, [[1, lineCount]]);
 }
 

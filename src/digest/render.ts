@@ -1,7 +1,7 @@
 // The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
 import { clip } from "./clip.ts";
 import { Role, type Sheet } from "./sheet.ts";
-import type { LineRange, PrintedLine } from "./types.ts";
+import type { Digest, LineRange, PrintedLine } from "./types.ts";
 
 const BARE_MARKER_TOKENS = 6;
 const FEWEST_LABELLED_LINES = 4;
@@ -136,6 +136,6 @@ export function textOf(printed: readonly PrintedLine[]): string {
 }
 
 /** The last line of a digest that hides text. `retrieval` is such as `tc show 7f3a91c2 [A-B | --grep RE]`. */
-export function footer({ lineCount }: { lineCount: number }, retrieval: string): string {
-  return `[${counted(lineCount, "lines")} in full: ${retrieval}]\n`;
+export function footer({ lineCount, firstLine }: Pick<Digest, "lineCount" | "firstLine">, retrieval: string): string {
+  return `[${counted(lineCount, "lines")} in full${firstLine ? `, with line ${firstLine} as 1` : ""}: ${retrieval}]\n`;
 }

@@ -114,6 +114,8 @@ export interface Digest {
   /** Whether the body lacks text of the original, which must then be stored and named in a footer. */
   hidesText: boolean;
   lineCount: number;
+  /** Set if references give a file's own numbers, and the output starts at this one rather than at 1. */
+  firstLine?: number;
   /** Estimates, without terminal controls. `tokensAfter` is the body's. */
   tokensBefore: number;
   tokensAfter: number;

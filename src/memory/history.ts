@@ -4,6 +4,7 @@ import { readSession } from "../store/index.ts";
 /** Some clients drop old tool results unannounced: the most eager past 40,000 tokens, or after an hour. */
 const RECENT_TOKENS = 40_000;
 const RECENT_MS = 3_600_000;
+const RECENT_OUTPUTS = 400;
 
 /** The log's record of one output. Apart from its format's name, it holds only numbers and hashes. */
 export interface Entry {
@@ -30,8 +31,8 @@ export interface Entry {
   run?: RunRecord;
   /** The stored original. */
   id?: string;
-  /** Whether a digest hid lines that the agent has never seen. */
-  hides?: boolean;
+  /** If a digest hid lines, a hash of their ranges. */
+  gaps?: number;
   /** A format in which the agent has just gone back for something hidden. */
   loosens?: string;
 }
@@ -74,7 +75,7 @@ function dropOutdatedLines(older: Shown, newer: Shown): void {
 function recentOf(entries: readonly Entry[]): Entry[] {
   const recent: Entry[] = [];
   let since = 0;
-  for (const entry of entries.toReversed()) {
+  for (const entry of entries.slice(-RECENT_OUTPUTS).reverse()) {
     if (since > RECENT_TOKENS || !(Date.now() - entry.time <= RECENT_MS)) break;
     recent.push(entry);
     since += entry.tokens;
@@ -117,7 +118,7 @@ export class History {
   returnsTo(format: string): number {
     const fetched = new Set(this.fetches.map((fetch) => fetch.fetched));
     const wasFetched = (entry: Entry): boolean =>
-      entry.format === format && Boolean(entry.hides) && fetched.delete(entry.id ?? "");
+      entry.format === format && Boolean(entry.gaps) && fetched.delete(entry.id ?? "");
     return this.entries.filter((entry) => entry.loosens === format || wasFetched(entry)).length;
   }
 }

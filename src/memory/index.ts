@@ -8,13 +8,12 @@ import type { Digest } from "../digest/types.ts";
 import { appendToSession, noteFetch } from "../store/index.ts";
 import { type Entry, encodeHashes, History } from "./history.ts";
 import { type Comparison, type Recollected, recollect, recollectEnds } from "./recollect.ts";
-import { blocksOf, runRecordOf, steadyHash } from "./reruns.ts";
+import { runRecordOf, steadyHash } from "./reruns.ts";
 import { type Hasher, hasherFor, keysOf, type ViewOptions, viewOf } from "./view.ts";
 
 export type { Recollected } from "./recollect.ts";
 
-/** "Right after" spans a few outputs, since an agent makes several calls at once. */
-const RIGHT_AFTER = 8;
+/** A command that is run again within this many outputs, through another filter, is after what was hidden. */
 const RERUN_WITHIN = 2;
 const MOST_LOOSENESS = 2;
 
@@ -33,6 +32,14 @@ export interface Delivery {
   /** What `recollect` returned, if that was used. */
   recollected?: Recollected;
   storedAs?: string;
+}
+
+function whatWasShown({ view, exact, steady }: Comparison, isWhole: boolean): Partial<Entry> {
+  const { file, firstLine, isVerbatim, hashes, gaps } = view;
+  const known = { lines: encodeHashes(hashes), isVerbatim, exact, steady, run: runRecordOf(view) };
+  // A read that the host cut still makes the earlier reads of those lines out of date.
+  const unknown = { lines: file ? encodeHashes(new Float64Array(hashes.length)) : "" };
+  return { file, firstLine, gaps, ...(isWhole ? known : unknown) };
 }
 
 export class Memory {
@@ -56,7 +63,7 @@ export class Memory {
   recollect(digest: Digest, text: string | undefined, exitCode?: number): Recollected | undefined {
     const view = viewOf(digest, text, { ...this.options, exitCode }, this.hash);
     const exact = text ? this.hash(text) : undefined;
-    this.comparison = { view, blocks: blocksOf(view), exact, steady: steadyHash(view), shown: this.history.shown() };
+    this.comparison = { view, exact, steady: steadyHash(view), shown: this.history.shown() };
     if (this.options.lossless || this.fetchedIds.length || this.isAskedAgain(this.comparison)) return undefined;
     return this.options.numberedByHost ? recollectEnds(this.comparison) : recollect(this.comparison, this.options);
   }
@@ -76,37 +83,27 @@ export class Memory {
       id: storedAs,
       loosens: this.rerunFormat(),
       basis: recollected && this.history.basisOf(recollected.sources),
-      ...(this.comparison && this.whatWasShown(this.comparison, isWhole)),
+      ...(this.comparison &&
+        whatWasShown({ ...this.comparison, view: recollected?.view ?? this.comparison.view }, isWhole)),
     };
     appendToSession(session, entry);
   }
 
-  private whatWasShown({ view, blocks, exact, steady }: Comparison, isWhole: boolean): Partial<Entry> {
-    const { file, firstLine, isVerbatim, hashes, digest } = view;
-    const known = { lines: encodeHashes(hashes), isVerbatim, exact, steady, run: runRecordOf(view, blocks) };
-    const unknown = { lines: file ? encodeHashes(new Float64Array(hashes.length)) : "" };
-    return { file, firstLine, hides: digest.hidesText, ...(isWhole ? known : unknown) };
-  }
-
-  /** Whether the agent has just been given a reference, and wants what it stood for. */
+  /** Whether the agent's last answer to this was a reference, so that it now wants what that stood for. */
   private isAskedAgain({ view, exact, steady, shown }: Comparison): boolean {
-    const { recent } = this.history;
-    const answers = (entry: Entry): boolean =>
-      view.file
-        ? entry.file === view.file
-        : entry.command === view.command && (view.command !== undefined || entry.exact === exact);
-    const last = recent.slice(0, RIGHT_AFTER).find(answers);
-    if (last?.basis === undefined) return false;
-    if (last.exact === exact || (steady !== undefined && last.steady === steady)) return true;
-    // Another range of the same file asks again unless it holds a line that is new.
-    const had = new Set(shown.find(({ serial }) => serial === last.serial)?.hashes);
-    return view.isRead && view.hashes.every((hash) => had.has(hash));
+    const lastRun = this.history.recent.find(({ command }) => command === view.command);
+    const isSame = lastRun?.exact === exact || (steady !== undefined && lastRun?.steady === steady);
+    if (lastRun?.basis !== undefined && isSame) return true;
+    // Another range of the same file asks again too, unless it holds a line that is new.
+    const lastRead = shown.find(({ file }) => file !== undefined && file === view.file);
+    const had = new Set(lastRead?.basis === undefined ? [] : lastRead.hashes);
+    return had.size > 0 && view.hashes.every((hash) => had.has(hash));
   }
 
   /** The format of a digest whose command has now been run again, raw or through another filter. */
   private rerunFormat(): string | undefined {
     const { command, program } = keysOf(this.options, this.hash);
     const last = this.history.recent.slice(0, RERUN_WITHIN).find((entry) => program && entry.program === program);
-    return last?.hides && (this.options.raw || last.command !== command) ? last.format : undefined;
+    return last?.gaps && (this.options.raw || last.command !== command) ? last.format : undefined;
   }
 }

@@ -1,19 +1,20 @@
 // Decides what an output refers to instead of saying it again.
 import { fixedWords, sameRun, withReferences } from "../digest/index.ts";
-import type { Digest, DigestOptions } from "../digest/types.ts";
+import type { Digest } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import type { Shown } from "./history.ts";
-import { type Block, fixedSince, recollectFailures } from "./reruns.ts";
+import { type Block, blocksOf, fixedSince, recollectFailures } from "./reruns.ts";
 import { type Recollection, recollectRuns } from "./runs.ts";
-import type { View } from "./view.ts";
+import { undigested, type View, type ViewOptions } from "./view.ts";
 
 const FOOTER_TOKENS = 25;
 /** References must save this many tokens, and either this share or enough to matter in any output. */
 const LEAST_SAVING = { tokens: 60, share: 0.15, always: 300 };
 
+/** One output beside what the agent has. */
 export interface Comparison {
   view: View;
-  blocks: readonly Block[];
+  /** Hashes of the whole output, and of the same without its times. */
   exact?: number;
   steady?: number;
   /** What may be referred to, newest first. */
@@ -22,6 +23,8 @@ export interface Comparison {
 
 export interface Recollected {
   digest: Digest;
+  /** What the agent has once it follows the references. */
+  view: View;
   sources: Shown[];
   /** For a host that numbers lines: the one run that is left, and where it starts. */
   excerpt?: { text: string; startLine: number };
@@ -36,37 +39,46 @@ function savesEnough(before: Digest, after: Digest): boolean {
 /** Failures and summaries are never part of a run: they are named or shown. */
 function withoutSignal({ hashes, printed, digest }: View, blocks: readonly Block[]): Float64Array {
   const summary = new Set(digest.summary);
-  const rest = hashes.map((hash, index) => (summary.size && summary.has(cleaned(printed[index].source)) ? 0 : hash));
+  const isSummary = (line = ""): boolean => summary.size > 0 && summary.has(Bun.stripANSI(line).replace(/\r$/, ""));
+  const rest = hashes.map((hash, index) => (isSummary(printed[index].source) ? 0 : hash));
   for (const { from, to } of blocks) rest.fill(0, from, to);
   return rest;
 }
 
-const cleaned = (line = ""): string => Bun.stripANSI(line).replace(/\r$/, "");
+/** A rerun that printed nothing new, and of which no more would be shown than last time. */
+function asSameRun({ view, exact, steady, shown }: Comparison): Recollected | undefined {
+  const last = shown.find(({ command }) => command === view.command);
+  if (!steady || last?.steady !== steady || (last.gaps && last.gaps !== view.gaps)) return undefined;
+  const digest = sameRun(view.digest, last.exact === exact);
+  return savesEnough(view.digest, digest) ? { digest, view, sources: [last] } : undefined;
+}
+
+function withKnownParts(view: View, shown: readonly Shown[], remarks: string[]): Recollected | undefined {
+  const blocks = blocksOf(view);
+  const runs = recollectRuns(view, withoutSignal(view, blocks), shown);
+  const references = [...runs, ...recollectFailures(view, blocks, shown)].sort((a, b) => a.from - b.from);
+  if (!references.length) return undefined;
+  const digest = withReferences(view.digest, view.printed, references, remarks);
+  return savesEnough(view.digest, digest)
+    ? { digest, view, sources: references.map(({ source }) => source) }
+    : undefined;
+}
 
 /** The digest with references to what the agent has, or nothing if none is worth making. */
-export function recollect(
-  { view, blocks, exact, steady, shown }: Comparison,
-  options: DigestOptions,
-): Recollected | undefined {
-  const { digest, printed } = view;
-  const last = shown.find(({ command }) => command !== undefined && command === view.command);
-  if (last?.steady && last.steady === steady) {
-    const same = sameRun(digest, last.exact === exact);
-    if (savesEnough(digest, same)) return { digest: same, sources: [last] };
-  }
-  if (!printed.length) return undefined;
+export function recollect(comparison: Comparison, options: ViewOptions): Recollected | undefined {
+  const { view, shown } = comparison;
+  const same = asSameRun(comparison);
+  if (same || !view.printed.length || !shown.length) return same;
 
-  const runs = recollectRuns(view, withoutSignal(view, blocks), shown);
-  const references = [...runs, ...(last ? recollectFailures(view, blocks, last) : [])].sort((a, b) => a.from - b.from);
-  const fixed = last ? fixedSince(view, last, options) : [];
+  const fixed = fixedSince(view, shown, options);
   const remarks = fixed.length ? [fixedWords(fixed)] : [];
-  const sources = references.map(({ source }) => source);
-  if (references.length && savesEnough(digest, withReferences(digest, printed, references))) {
-    return { digest: withReferences(digest, printed, references, remarks), sources };
-  }
-  return remarks.length && digest.hidesText
-    ? { digest: withReferences(digest, printed, [], remarks), sources: [] }
-    : undefined;
+  const ofDigest = withKnownParts(view, shown, remarks);
+  // An output that is over the budget may fit whole once its known lines are gone, and then nothing new is hidden.
+  const whole = undigested(view, options);
+  const ofWhole = whole && withKnownParts(whole, shown, remarks);
+  if (ofWhole && ofWhole.digest.tokensAfter <= (ofDigest ?? view).digest.tokensAfter) return ofWhole;
+  if (ofDigest || !remarks.length || !view.digest.hidesText) return ofDigest;
+  return { digest: withReferences(view.digest, view.printed, [], remarks), view, sources: [] };
 }
 
 /** The same for a host that numbers what it gets: only the two ends can go, and the words go beside the text. */
@@ -84,10 +96,11 @@ export function recollectEnds({ view, shown }: Comparison): Recollected | undefi
   const whole = withReferences(digest, printed, ends);
   if (!savesEnough(digest, whole)) return undefined;
   const sources = ends.map(({ source }) => source);
-  if (from >= to) return { digest: whole, sources };
+  if (from >= to) return { digest: whole, view, sources };
   const body = ends.map(({ words }) => `[${words}]\n`).join("");
   return {
     digest: { ...whole, body, tokensAfter: estimateTokens(body + text) },
+    view,
     sources,
     excerpt: { text, startLine: from + 1 },
   };

@@ -16,21 +16,25 @@ const ASKS_FOR_TIMES =
 const TESTS_RUN = /(\d+) (?:tests? )?(?:pass|fail)|\b(?:pass(?:ed)?|fail(?:ed)?):? +(\d+)/gi;
 const TESTS_IN_ALL = /(?:\bRan |Tests run: )(\d+)|(\d+) (?:examples?|runs?|tests?),/g;
 const STOPPED_EARLY =
-  /\bpanic:|fatal|segmentation|abort|interrupt|stopping after|\bbail|timed? ?out|killed|out of memory|(?:build|setup) failed|could not compile|compilation (?:error|fail)|during collection|failed to (?:run|load)|no tests|too many errors|truncated|\bsyntax ?error/i;
+  /\bpanic:|fatal|segmentation|abort|interrupt|stopping after|\bbail|timed? ?out|killed|out of memory|(?:build|setup) failed|could not compile|compilation (?:error|fail)|during collection|failed to (?:run|load)|no tests|too many errors|\bsyntax ?error/i;
+/** An agent's own mark where it cut the output. */
+const WAS_CUT = /\d (?:\w+ ){1,2}truncated|output (?:was )?truncated/i;
 const CUTS_OUTPUT = /\|\s*(?:head|tail|[ef]?grep|rg|sed|awk|cut)\b/;
 /** From here up, an exit status means a time limit, a missing program or a signal. */
 const KILLED = 124;
+/** Another command that shows fewer known failures was probably run to look at just those. */
+const MANY_FAILURES = 3;
 
 const steady = (line: string): string => /^\s*/.exec(line)?.[0] + withoutVolatile(line.replace(DURATION, ""));
 
-/** A hash that two runs share if only their times differ and they would be shown alike. */
+/** A hash that two runs share if only their times differ. */
 export function steadyHash({ text, digest, exitCode, isRead, commandLine, hash }: View): number | undefined {
   if (!text || isRead) return undefined;
   const isReport = digest.summary.length > 0 || digest.format === "generic";
   const ignoresTimes = isReport && !ASKS_FOR_TIMES.test(commandLine);
   const lines = ignoresTimes ? Bun.stripANSI(text).split("\n").map(steady) : [text];
   const messages = digest.failures.map(({ message }) => message.replace(ADDRESS, ""));
-  return hash([exitCode, digest.gaps.join(), ...messages, ...lines].join("\n"));
+  return hash([exitCode, ...messages, ...lines].join("\n"));
 }
 
 /** A failure with the printed lines that belong to it. */
@@ -68,15 +72,26 @@ function testsRun(summary: readonly string[]): number | undefined {
   return counts?.reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
 }
 
-export function runRecordOf({ digest }: View, blocks: readonly Block[]): RunRecord | undefined {
+export function runRecordOf(view: View): RunRecord | undefined {
+  const { digest } = view;
   if (!digest.failures.length) return undefined;
-  const failures = blocks.flatMap(({ key }) => key ?? []);
+  const failures = blocksOf(view).flatMap(({ key }) => key ?? []);
   return { failures, failureCount: digest.failures.length, ran: testsRun(digest.summary) };
 }
 
-/** Names, in place of their lines, the failures that the last run showed just so. Neighbours share one reference. */
-export function recollectFailures(view: View, blocks: readonly Block[], last: Shown): Recollection[] {
-  const known = new Set<number | undefined>(last.run?.failures);
+/** The last run of the command, or else an output that shared many failures with it, as a commit hook's do. */
+function sourceOfFailures(view: View, blocks: readonly Block[], shown: readonly Shown[]): Shown | undefined {
+  const runs = shown.filter(({ run }) => run);
+  const keys = new Set(blocks.map(({ key }) => key));
+  const sharesMany = ({ run }: Shown): boolean => keys.intersection(new Set(run?.failures)).size >= MANY_FAILURES;
+  return runs.find(({ command }) => command === view.command) ?? runs.find(sharesMany);
+}
+
+/** Names, in place of their lines, the failures that the agent was shown just so. Neighbours share one reference. */
+export function recollectFailures(view: View, blocks: readonly Block[], shown: readonly Shown[]): Recollection[] {
+  const source = sourceOfFailures(view, blocks, shown);
+  if (!source) return [];
+  const known = new Set<number | undefined>(source.run?.failures);
   const groups: Block[][] = [];
   for (const block of blocks.filter(({ key }) => known.has(key))) {
     const group = groups.at(-1);
@@ -87,9 +102,9 @@ export function recollectFailures(view: View, blocks: readonly Block[], last: Sh
   return groups.flatMap((group) => {
     const place = { from: group[0].from, to: group[group.length - 1].to };
     const failures = group.map(({ failure }) => failure);
-    const words = sameFailuresWords(rangeOf(view.printed, place), failures);
+    const words = sameFailuresWords(rangeOf(view.printed, place), failures, source.command === view.command);
     const replaced = view.printed.slice(place.from, place.to).map(({ text }) => text);
-    return estimateTokens(words) * 1.5 < estimateTokens(replaced.join("\n")) ? [{ ...place, words, source: last }] : [];
+    return estimateTokens(words) * 1.5 < estimateTokens(replaced.join("\n")) ? [{ ...place, words, source }] : [];
   });
 }
 
@@ -98,20 +113,26 @@ function ranToItsEnd({ digest, exitCode = 0, commandLine, text }: View): boolean
   const { summary, failures } = digest;
   if (!text || !summary.length || exitCode < 0 || exitCode >= KILLED || CUTS_OUTPUT.test(commandLine)) return false;
   if (exitCode && !failures.length) return false;
-  return !STOPPED_EARLY.test(digest.body ?? text);
+  // A count of tests is checked against the last run's. Without one, any hint of an early end has to do.
+  const hints = testsRun(summary) === undefined ? (digest.body ?? text) : summary.join("\n");
+  return !STOPPED_EARLY.test(hints) && !WAS_CUT.test(text);
 }
 
 /** The last run's failures that are surely fixed. Their names come from its stored original. */
-export function fixedSince(view: View, last: Shown, options: DigestOptions): Failure[] {
+export function fixedSince(view: View, shown: readonly Shown[], options: DigestOptions): Failure[] {
+  const last = shown.find(({ command }) => command !== undefined && command === view.command);
   const { failures, summary, format } = view.digest;
-  if (!last.run || !last.id || last.format !== format || !ranToItsEnd(view)) return [];
+  if (!last?.run || !last.id || last.format !== format || !ranToItsEnd(view)) return [];
   const [ran, ranBefore] = [testsRun(summary), last.run.ran];
   if (ranBefore !== undefined && (ran ?? 0) < ranBefore) return [];
 
   const before = digestOf(Buffer.concat([...openOriginal(last.id).parts()]), options).failures;
   // Masking may have changed what the stored copy says.
   if (before.length !== last.run.failureCount) return [];
-  const nameOf = ({ name }: Failure): string => steady(name).replace(/\d+(?=[:,)]|$)|^\s*\d+/g, "");
+  const nameOf = ({ name }: Failure): string =>
+    steady(name)
+      .replace(LINE_OF_PLACE, "")
+      .replace(/^\s*\d+(?::\d+)?/, "");
   const [now, then] = [failures, before].map((list) => new Set(list.map(nameOf)));
   // With no count to go by, a new failure may have kept the old ones from being reached.
   if (ranBefore === undefined && !now.isSubsetOf(then)) return [];

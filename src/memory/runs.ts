@@ -5,8 +5,15 @@ import { tokensByLine } from "../kernel/index.ts";
 import type { Shown } from "./history.ts";
 import type { View } from "./view.ts";
 
-/** A shorter run is not worth the reader's trip back to it. Code suffers more from holes than a log does. */
-const LEAST = { read: { lines: 8, tokens: 80 }, other: { lines: 3, tokens: 50 } };
+/**
+ * A shorter run is not worth the reader's trip back to it. Code suffers more from holes than a log does, and most
+ * from holes that only another file's text fills.
+ */
+const LEAST = {
+  sameFile: { lines: 8, tokens: 80 },
+  otherFile: { lines: 20, tokens: 200 },
+  output: { lines: 3, tokens: 50 },
+};
 /** Lines that stay beside a change, so that the reader can tell where it is. */
 const CONTEXT = { read: 2, other: 1 };
 /** The places that are tried for one pair of lines, which bounds the time on repetitive text. */
@@ -93,20 +100,28 @@ function wordsFor(view: View, run: Run): string {
   });
 }
 
+function overlaps(view: View, source: Shown): boolean {
+  if (!view.firstLine || !source.firstLine) return true;
+  return (
+    view.firstLine < source.firstLine + source.hashes.length && source.firstLine < view.firstLine + view.hashes.length
+  );
+}
+
 /** References for the runs of `hashes`, which are the view's with 0 for each line that has to be shown. */
 export function recollectRuns(view: View, hashes: Float64Array, shown: readonly Shown[]): Recollection[] {
-  const least = view.isRead ? LEAST.read : LEAST.other;
   const isOwn = (source: Shown): boolean => isSameFile(view, source) || isSameCommand(view, source);
   const usable = shown.filter((source) => source.isVerbatim || !view.isRead);
-  // A file's text is compared with the agent's last sight of that file, or an undone edit would pass for no change.
-  const hasSeenFile = usable.some((source) => isSameFile(view, source));
-  const sources = [...usable.filter(isOwn), ...usable.filter((source) => !isOwn(source) && !hasSeenFile)];
+  // Lines that were read before are compared with that read alone, or an undone edit would pass for no change.
+  const wasRead = usable.some((source) => isSameFile(view, source) && overlaps(view, source));
+  const sources = [...usable.filter(isOwn), ...usable.filter((source) => !isOwn(source) && !wasRead)];
   let tokens: Float32Array | undefined;
-  const isLong = ({ from, to }: Run): boolean => {
+  const isLong = ({ from, to, source }: Run): boolean => {
+    const least = view.isRead ? LEAST[isOwn(source) ? "sameFile" : "otherFile"] : LEAST.output;
     tokens ??= tokensByLine(view.printed.map(({ text }) => text.replaceAll("\n", " ")));
     return to - from >= least.lines && tokens.subarray(from, to).reduce((sum, count) => sum + count, 0) >= least.tokens;
   };
-  return Array.from(runsIn(hashes, sources, least.lines), (run) => withoutContext(view, run))
+  const runs = runsIn(hashes, sources, LEAST[view.isRead ? "sameFile" : "output"].lines);
+  return Array.from(runs, (run) => withoutContext(view, run))
     .filter(isLong)
     .map((run) => ({ ...run, words: wordsFor(view, run) }));
 }

@@ -5,6 +5,7 @@ import type { Digest, DigestOptions, PrintedLine } from "../digest/types.ts";
 
 const LINE_NUMBER = /^ *(\d+)[\t→]/;
 const READ_REASONS = /^(?:source|file-read)$/;
+const MOST_UNDIGESTED_TOKENS = 40_000;
 
 export type Hasher = (text: string) => number;
 
@@ -26,6 +27,8 @@ export interface View extends Keys {
   printed: readonly PrintedLine[];
   /** Per printed line; 0 for tc's own words and for a line that is shown only in part. */
   hashes: Float64Array;
+  /** A hash of what the digest hides, if it hides anything. */
+  gaps?: number;
   hash: Hasher;
   exitCode?: number;
   commandLine: string;
@@ -72,10 +75,12 @@ export function viewOf(digest: Digest, text: string | undefined, options: ViewOp
   // A file's own first column may count its rows, so only numbers that a reader adds are set aside.
   const addsNumbers = read ? read.isNumbered : !command && /^read(?:_?file)?$/i.test(tool);
   const numbering = addsNumbers ? numberingOf(printed) : undefined;
+  const firstLine = numbering ?? read?.firstLine;
   const contentOf = (source: string): string => (numbering ? source.replace(LINE_NUMBER, "") : source);
   return {
     ...keysOf(options, hash),
-    digest,
+    digest: firstLine && firstLine > 1 ? { ...digest, firstLine } : digest,
+    gaps: digest.hidesText ? hash(digest.gaps.join()) : undefined,
     text,
     printed,
     hashes: Float64Array.from(printed, ({ source }) => (source === undefined ? 0 : hash(contentOf(source)))),
@@ -86,7 +91,17 @@ export function viewOf(digest: Digest, text: string | undefined, options: ViewOp
     isVerbatim,
     path: read?.path,
     file: read && hash(resolve(cwd, read.folder, read.path)),
-    firstLine: read ? read.firstLine : numbering,
+    firstLine,
     isRange: read?.isRange ?? false,
   };
+}
+
+/** The same output with nothing hidden, unless it needs cleaning or is more than memory holds. */
+export function undigested({ digest, text, exitCode, hash }: View, options: ViewOptions): View | undefined {
+  if (!digest.hidesText || !text || digest.tokensBefore > MOST_UNDIGESTED_TOKENS) return undefined;
+  if (text.includes("\x1b") || /\r(?!\n)/.test(text)) return undefined;
+  const { tokensBefore, fidelity } = digest;
+  const unhidden = { body: undefined, printed: undefined, hidesText: false, gaps: [], tokensAfter: tokensBefore };
+  const whole = { ...digest, ...unhidden, fidelity: { kept: fidelity.found, found: fidelity.found } };
+  return viewOf(whole, text, { ...options, exitCode }, hash);
 }

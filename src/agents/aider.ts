@@ -1,7 +1,7 @@
 // Aider has no hooks, but it shows the model what its test and lint commands print, so those are wrapped.
 import { join } from "node:path";
 import { messageOf, shellWord, UserError } from "../index.ts";
-import type { Agent } from "./types.ts";
+import type { Agent, Place } from "./types.ts";
 
 /** Each wrapped line stands under its original, which removal brings back. */
 const KEPT = "# before tc: ";
@@ -49,17 +49,20 @@ function wrap(text: string, program: string): string {
   return wrapped;
 }
 
+const settingsFile = ({ home, project }: Place): string => join(project ?? home, ".aider.conf.yml");
+
 export default {
   title: "Aider",
   signs: { programs: ["aider"], folders: [".aider"] },
-  layout({ program, home, project }) {
-    const file = join(project ?? home, ".aider.conf.yml");
-    const add = (text: string): string => wrap(text, program);
+  layout(place) {
+    const [file, add] = [settingsFile(place), (text: string): string => wrap(text, place.program)];
+    const example = `--test-cmd "${shellWord(place.program)} run -- pytest"`;
     return {
-      parts: [{ kind: "rewrite", name: "wrapped commands", file, add, remove: unwrap }],
-      notes: [
-        `tc wraps the test-cmd and lint-cmd that are set in ${file}. On the command line, use --test-cmd "${shellWord(program)} run -- pytest".`,
-      ],
+      parts: [{ kind: "rewrite", name: "wrapping of its commands", file, add, remove: unwrap }],
+      notes: [`tc wraps the test-cmd and lint-cmd that are set in ${file}. On the command line, use ${example}.`],
     };
   },
+  rehearsals: ({ program }) => [
+    { route: "wrapped command", argv: ["sh", "-c", wrapCommand("./check", false, program)] },
+  ],
 } satisfies Agent;

@@ -25,6 +25,9 @@ const SHOWN_CHARS = 50_000;
 
 // A command that was stopped has no exit code, and its result holds the client's reason, so it is left alone.
 const PLUGIN = `
+// Set up for the user and for the project too, the plugin must still take each result once.
+const taken = (globalThis[Symbol.for("tokcut.taken")] ??= new WeakSet());
+
 export const Tokcut = async ({ directory }) => {
   const lastWords = new Map();
   const forget = async ({ sessionID }) => void (await ask({ sessionID }));
@@ -35,8 +38,9 @@ export const Tokcut = async ({ directory }) => {
       if (/^(session.compacted|message(.part)?.removed)$/.test(type)) await forget(properties);
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
-      if (tool !== "bash") return;
-      const { output, metadata: { exit, outputPath } = {} } = result ?? {};
+      if (tool !== "bash" || !result || taken.has(result)) return;
+      taken.add(result);
+      const { output, metadata: { exit, outputPath } = {} } = result;
       if (typeof exit !== "number") return forget({ sessionID });
       const call = { cwd: args.workdir ?? directory, command: args.command, output, exit, outputPath };
       const answer = await ask({ sessionID, call: { ...call, lastWords: lastWords.get(sessionID) } });

@@ -1,8 +1,8 @@
 // SWE-agent copies tool bundles into its container, so the bundle must carry tc itself.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { shellWord } from "../index.ts";
 import { folderOf, OWN_FILE_MARK } from "./common.ts";
-import type { Agent } from "./types.ts";
+import type { Agent, Place } from "./types.ts";
 
 const CONFIG = `# ${OWN_FILE_MARK}
 tools:
@@ -23,20 +23,26 @@ if "$tc" --version >/dev/null 2>&1; then exec "$tc" run -- bash -c "$1"; fi
 exec bash -c "$1"
 `;
 
+const inBundle = (place: Place, ...names: string[]): string => join(folderOf(place, ".swe-agent"), "tc", ...names);
+const carriesTc = (place: Place): boolean => existsSync(inBundle(place, "bin", "tokcut"));
+
 export default {
   title: "SWE-agent",
   signs: { programs: ["sweagent"] },
-  layout(place) {
-    const bundle = join(folderOf(place, ".swe-agent"), "tc");
-    return {
-      parts: [
-        { kind: "file", name: "tool bundle", file: join(bundle, "config.yaml"), text: CONFIG },
-        { kind: "file", name: "digest tool", file: join(bundle, "bin", "digest"), text: TOOL, executable: true },
-      ],
-      notes: [
-        `Copy a Linux build of tc to ${shellWord(join(bundle, "bin", "tokcut"))}. Until then, commands run plainly.`,
-        `Add "- path: ${bundle}" to agent.tools.bundles in your SWE-agent configuration.`,
-      ],
-    };
-  },
+  layout: (place) => ({
+    parts: [
+      { kind: "file", name: "tool bundle", file: inBundle(place, "config.yaml"), text: CONFIG },
+      { kind: "file", name: "digest tool", file: inBundle(place, "bin", "digest"), text: TOOL, executable: true },
+    ],
+    notes: [`Add "- path: ${inBundle(place)}" to agent.tools.bundles in your SWE-agent configuration.`],
+  }),
+  // The bundle's program is built for the container.
+  rehearsals: (place) =>
+    carriesTc(place) && process.platform === "linux"
+      ? [{ route: "digest tool", argv: [inBundle(place, "bin", "digest"), "./check"] }]
+      : [],
+  obstacles: (place) =>
+    carriesTc(place)
+      ? []
+      : [`Commands run plainly until you copy a Linux build of tc to ${inBundle(place, "bin", "tokcut")}.`],
 } satisfies Agent;

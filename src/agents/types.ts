@@ -89,6 +89,6 @@ export interface Agent<Event = never> {
   /** Answers one hook call. No answer leaves everything as it was. */
   hook?(event: Event): Promise<object | undefined>;
   rehearsals?(place: Place, sample: Sample): Rehearsal[];
-  /** Settings of the agent that defeat an intact set-up, each with its remedy. */
+  /** Whatever defeats an intact set-up, each with its remedy. */
   obstacles?(place: Place): string[];
 }

@@ -9,10 +9,10 @@ const faultsOf = (box) => JSON.parse(box.tc(["doctor", "--json"]).stdout).filter
 const shimOf = (box) => join(box.home, ".claude", "tokcut-shell");
 
 test("tries every installed route, and leaves the ledger alone", () => {
-  const box = noisyProject(["claude", "codex", "gemini", "opencode", "copilot", "cline", "cursor"]);
+  const box = noisyProject(["claude", "codex", "gemini", "opencode", "copilot", "cline", "aider", "cursor"]);
   const { status, stdout } = box.tc(["doctor"]);
   expect(status).toBe(0);
-  expect(stdout.match(/gives a digest, and its original comes back/g)).toHaveLength(7);
+  expect(stdout.match(/gives a digest, and its original comes back/g)).toHaveLength(8);
   expect(stdout).toContain("Cursor\n  ok    its entries are intact\n  ok    the MCP server answers");
   expect(existsSync(join(box.home, ".local/share/tc/journal"))).toBe(false);
 });

@@ -72,18 +72,17 @@ describe("Claude Code's transcript", () => {
       type: "text",
       file: { filePath: "/a.ts", content: largeModule(20), startLine: 1, numLines: 120, totalLines: 120 },
     };
-    const readUnder = (prompt_id) => hookIn(box)("PostToolUse", "Read", {}, response, { prompt_id });
+    const readUnder = (prompt_id) =>
+      hookIn(box)("PostToolUse", "Read", {}, response, { prompt_id, tool_use_id: prompt_id });
     expect(readUnder("first")).toBe("");
     box.write(join(box.home, "s.jsonl"), rowsOf(prompt("first", null), prompt("second", parent)));
     expect(readUnder("second") !== "").toBe(isRemembered);
   });
 
   test("the agent's last words choose what is shown, and a full context shortens it", () => {
-    const animals = "otter heron badger stoat lynx marten ibis gecko newt vole shrew wren".split(" ");
-    const word = (n) => animals[n % 12] + animals[Math.floor(n / 12) % 12];
-    const stdout = Array.from({ length: 3000 }, (_, n) => `${word(n)} met ${word(n * 7 + 3)} and ${word(n >> 4)}`).join(
-      "\n",
-    );
+    const word = (n) => (Bun.hash(String(n)) % 26n ** 5n).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+    const sentence = (n) => Array.from({ length: 4 + (n % 6) }, (_, at) => word(n * 10 + at)).join(" ");
+    const stdout = Array.from({ length: 3000 }, (_, n) => sentence(n)).join("\n");
     const digestAfter = (text, input_tokens) => {
       const box = noisyProject([]);
       box.write(
@@ -93,8 +92,8 @@ describe("Claude Code's transcript", () => {
       const more = { context_window: { context_window_size: 200_000 } };
       return hookIn(box)("PostToolUse", "Bash", { command: "./walk" }, { stdout }, more).updatedToolOutput.stdout;
     };
-    const [plain, asked] = [digestAfter("Next.", 10), digestAfter("Who met voleshrew?", 10)];
-    expect(asked.split("voleshrew").length).toBeGreaterThan(plain.split("voleshrew").length + 5);
+    const [plain, asked] = [digestAfter("Next.", 10), digestAfter(`Where is ${word(15001)}?`, 10)];
+    expect([plain.includes(sentence(1500)), asked.includes(sentence(1500))]).toEqual([false, true]);
     expect(digestAfter("Next.", 195_000).length).toBeLessThan(plain.length);
   });
 });

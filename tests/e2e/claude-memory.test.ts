@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { bash, clientTest, editSettings, play, read, subagent } from "../support/claude-session.ts";
 import { describeWithClients } from "../support/clients.ts";
 import { largeModule, noisyProject } from "../support/noisy-project.ts";
+import { TC } from "../support/tc.ts";
 
 const SOURCE = largeModule(40);
 const END = { say: "done" };
@@ -31,9 +32,17 @@ describeWithClients("memory in Claude Code", () => {
     const turns = [read("top", file, { offset: 1, limit: 120 }), read("lower", file, { offset: 31, limit: 150 })];
     const { lower, requests } = await play(box, turns);
     const numbered = [...lower.text.matchAll(/^(\d+)\t(.*)$/gm)];
-    expect([numbered[0][1], numbered.at(-1)[1]].map(Number)).toEqual([expect.closeTo(121, -1), 180]);
+    expect(Number(numbered[0][1])).toBeWithin(110, 122);
+    expect(numbered.at(-1)[1]).toBe("180");
     for (const [, number, line] of numbered) expect(line).toBe(SOURCE.split("\n")[number - 1]);
     expect(JSON.stringify(requests.at(-1).body.messages)).toContain("repeat this Read");
+  });
+
+  clientTest("a second copy of the hook does not take a result for its own repeat", async () => {
+    const { box, file } = project();
+    const hooks = [{ type: "command", command: "sh", args: ["-c", 'sleep 0.3; exec "$0" hook', TC] }];
+    editSettings(box, (settings) => settings.hooks.PostToolUse.push({ matcher: "Read", hooks }));
+    expect(isWhole((await play(box, [read("first", file)])).first)).toBe(true);
   });
 
   clientTest("a subagent gets what only its parent has seen", async () => {

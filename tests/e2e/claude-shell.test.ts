@@ -116,6 +116,20 @@ describeWithClients("commands in Claude Code", () => {
     }
   });
 
+  clientTest("stopping a task stops its command", async () => {
+    const { alive } = await play(
+      noisyProject(["claude"]),
+      [
+        bash("started", "echo $$ > pid; sleep 600", { run_in_background: true }),
+        bash("ready", "until [ -s pid ]; do sleep 0.05; done"),
+        ({ started }) => ({ name: "TaskStop", input: { task_id: started.text.match(/ID: (\w+)/)[1] } }),
+        bash("alive", "sleep 0.5; grep -s '^State:.[^Z]*$' /proc/$(cat pid)/status || echo gone"),
+      ],
+      { env: { ENABLE_TOOL_SEARCH: "false" } },
+    );
+    expect(alive.text).toBe("gone");
+  });
+
   clientTest("it works in the sandbox", async () => {
     const box = noisyProject(["claude"]);
     const sandboxed = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };

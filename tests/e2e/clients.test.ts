@@ -99,9 +99,10 @@ describeWithClients("codex in code mode", () => {
 
 describeWithClients("memory in opencode", () => {
   test(
-    "refers to an earlier output until the context is compacted",
+    "refers to an earlier output until the context is compacted, even when set up twice",
     async () => {
       const box = noisyProject(["opencode"], { files: { "prices.ts": largeModule(40) } });
+      box.tc(["init", "opencode", "--project"]);
       const cat = (as) => ({ as, ...bash("cat prices.ts") });
       const overflow = { calls: [bash("true")], inputTokens: 199_000 };
       const range = (as) => ({ as, ...bash("sed -n 1,120p prices.ts") });

@@ -28,8 +28,11 @@ export interface ToolInput {
   pattern?: string;
 }
 
-/** One agent of a session: enough to find its memory and its transcript. */
-export type Asker = Pick<ClaudeEvent, "session_id" | "agent_id" | "prompt_id" | "transcript_path" | "context_window">;
+/** One agent's call: enough to find its memory and its transcript. */
+export type Asker = Pick<
+  ClaudeEvent,
+  "session_id" | "agent_id" | "prompt_id" | "transcript_path" | "context_window" | "tool_use_id"
+>;
 
 export interface BashResponse {
   stdout: string;

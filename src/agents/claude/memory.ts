@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { forgetSession } from "../../index.ts";
 import { latestRows } from "../hooks/transcript.ts";
 import { type Asker, sessionFolder } from "./events.ts";
-import { pruneNotes, swapPrompt } from "./notes.ts";
+import { claimResult, pruneNotes, swapPrompt } from "./notes.ts";
 
 interface Row {
   uuid: string;
@@ -40,6 +40,8 @@ function descendsFrom(earlier: string, { transcript_path, prompt_id }: Asker): b
 /** The key to use memory with. A rewind drops prompts and fires no hook, so each new prompt is checked first. */
 export function currentMemory(asker: Asker): string | undefined {
   try {
+    // Set up twice, tc's second hook would take the result for one that the model has already seen.
+    if (!claimResult(asker)) return undefined;
     const earlier = asker.agent_id || !asker.prompt_id ? undefined : swapPrompt(asker.session_id, asker.prompt_id);
     if (earlier && !descendsFrom(earlier, asker)) forgetAgent(asker);
     return memoryKey(asker);

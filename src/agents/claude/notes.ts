@@ -7,12 +7,12 @@ import type { Asker, ClaudeEvent } from "./events.ts";
 
 const KEPT_FOR_MS = 7 * 86_400_000;
 
-export interface CallNote extends Asker, Pick<ClaudeEvent, "tool_use_id"> {
+export interface CallNote extends Asker {
   isBackground: boolean;
   time: number;
 }
 
-type Call = Asker & Pick<ClaudeEvent, "tool_use_id" | "tool_input">;
+type Call = Asker & Pick<ClaudeEvent, "tool_input">;
 
 const hashOf = (...texts: unknown[]): string => Bun.hash(texts.join("\0")).toString(16);
 const allNotes = (): string => join(statePaths().data, "claude-notes");
@@ -31,9 +31,9 @@ function write(path: string, text: string, flag = "w"): void {
 /** Records who is about to run a command. */
 export function noteCall(event: ClaudeEvent): void {
   const { session_id, agent_id, prompt_id, transcript_path, context_window, tool_use_id, tool_input } = event;
-  const asker: Asker = { session_id, agent_id, prompt_id, transcript_path, context_window };
+  const asker: Asker = { session_id, agent_id, prompt_id, transcript_path, context_window, tool_use_id };
   const isBackground = tool_input?.run_in_background === true;
-  write(callPath(event), JSON.stringify({ ...asker, tool_use_id, isBackground, time: Date.now() } satisfies CallNote));
+  write(callPath(event), JSON.stringify({ ...asker, isBackground, time: Date.now() } satisfies CallNote));
 }
 
 /** A result is digested even where no note can be kept, as in the sandbox. */
@@ -61,6 +61,12 @@ const runPath = ({ session_id, agent_id }: Asker, command: string): string =>
 export const isRemembered = (asker: Asker, command: string): boolean => existsSync(runPath(asker, command));
 export const noteRemembered = (asker: Asker, command: string): boolean =>
   succeeds(() => write(runPath(asker, command), ""));
+
+/** Whether this is the first process to take up the call's result. */
+export function claimResult({ session_id, tool_use_id }: Asker): boolean {
+  const path = notePath(session_id, `result-${hashOf(tool_use_id)}`);
+  return succeeds(() => write(path, String(process.pid), "wx")) || readFileSync(path, "utf8") === String(process.pid);
+}
 
 /** Records the prompt under which memory is being used. Returns the one before it, if that was another. */
 export function swapPrompt(session: string, prompt: string): string | undefined {

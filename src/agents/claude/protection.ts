@@ -4,6 +4,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import ignore from "ignore";
+import { projectOf } from "../../index.ts";
 import { type Layer, layersOf } from "./settings.ts";
 
 /** Flags that bring rules or hooks which no file shows. */
@@ -52,7 +53,7 @@ export function mayBeProtected(file: string, cwd: string): boolean {
   const project = process.env.CLAUDE_PROJECT_DIR ?? cwd;
   const paths = [resolve(cwd, file), realpathSync(file)];
   if (!within(realpathSync(project), paths[1]) || UNSEEN_RULES.test(clientArguments())) return true;
-  return layersOf(homedir(), project).some(
-    (layer) => layer.isUnclear || isRuledOn(layer, paths, [cwd, project]) || hasOtherGuard(layer),
-  );
+  const folders = [cwd, project, projectOf(project)];
+  const layers = [...new Set(folders)].flatMap((folder) => layersOf(homedir(), folder));
+  return layers.some((layer) => layer.isUnclear || isRuledOn(layer, paths, folders) || hasOtherGuard(layer));
 }

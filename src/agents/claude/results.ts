@@ -5,6 +5,7 @@ import { type CompressOptions, maskSecrets, shellWord, withParents } from "../..
 import { digestOf, hostShows } from "../hooks/output.ts";
 import { contextOf } from "./context.ts";
 import { type ClaudeEvent, PREVIEW_CHARS, type Replacement, sessionFolder } from "./events.ts";
+import { currentMemory } from "./memory.ts";
 import { hasUsedShell } from "./notes.ts";
 
 const LIMITS = { Grep: 20_000, other: 50_000 };
@@ -32,7 +33,7 @@ async function forRead(event: ClaudeEvent, response: ReadResponse): Promise<Repl
   const last = startLine + numLines - 1;
   const command = `sed -n '${startLine},${last < totalLines ? last : "$"}p' ${shellWord(filePath)}`;
   const digest = await digestOf({ text: content }, command, () => ({
-    ...contextOf(event),
+    session: currentMemory(event),
     via: "claude",
     cwd: event.cwd,
     tool: "Read",

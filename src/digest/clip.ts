@@ -30,7 +30,7 @@ function differenceFrom(text: string, other: string): number[] {
 function pointsOfInterest(sheet: Sheet, row: number, text: string): number[] {
   const points = [row - 1, row + 1].flatMap((near) => differenceFrom(text, sheet.page.texts[near] ?? ""));
   const words = contentWords(sheet.options.query ?? "").match(/[\p{L}\d_-]{3,}/gu) ?? [];
-  for (const word of words.sort((a, b) => b.length - a.length).slice(0, MOST_WINDOWS)) {
+  for (const word of [...sheet.soughtWords, ...words.sort((a, b) => b.length - a.length).slice(0, MOST_WINDOWS)]) {
     points.push(text.search(new RegExp(RegExp.escape(word), "i")));
   }
   for (const match of text.matchAll(ALARMING)) if (points.push(match.index) > MOST_WINDOWS * 3) break;

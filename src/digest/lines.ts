@@ -43,3 +43,16 @@ export function placeIn(text: string): string | undefined {
 export function isDecoration(text: string): boolean {
   return DECORATION.test(text);
 }
+
+/** Such as "1 match" or "2 matches". */
+export function counted(count: number, plural: string): string {
+  return `${count} ${count === 1 ? plural.replace(/(?<=ch)es$|s$/, "") : plural}`;
+}
+
+/** The part of a heading that is printed when it follows the heading `previous`. */
+export function headingAfter(heading?: string, previous?: string): string | undefined {
+  if (heading === undefined || heading === previous) return undefined;
+  const [lines, printed] = [heading.split("\n"), previous?.split("\n") ?? []];
+  const firstNew = lines.findIndex((line, index) => line !== printed[index]);
+  return firstNew < 0 ? undefined : lines.slice(firstNew).join("\n");
+}

@@ -3,6 +3,7 @@ import { SHAPES } from "../formats/shapes/index.ts";
 import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
 import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
+import { rateItems } from "./ceiling.ts";
 import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";
 import { markSteps, weighSteps } from "./ci/weigh.ts";
 import { emphasise } from "./emphasis.ts";
@@ -29,7 +30,9 @@ function markedSheet(page: Page, options: DigestOptions, recognition: Recognitio
   const sheet = new Sheet(page, options, formats.map(({ name }) => options.formats?.[name]?.budget).find(Boolean));
   sheet.formats = formats;
   for (const shape of SHAPES) if (options.formats?.[shape.name]?.enabled !== false) shape.mark(sheet);
-  if (!options.lossless) markRows(sheet, matchRows(sheet, recognition));
+  if (options.lossless) return sheet;
+  rateItems(sheet);
+  markRows(sheet, matchRows(sheet, recognition));
   return sheet;
 }
 

@@ -1,5 +1,6 @@
 // The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
 import { clip } from "./clip.ts";
+import { counted, headingAfter } from "./lines.ts";
 import { Role, type Sheet } from "./sheet.ts";
 import type { Digest, LineRange, PrintedLine } from "./types.ts";
 
@@ -12,14 +13,14 @@ export interface Rendering {
   printed?: PrintedLine[];
 }
 
-const counted = (count: number, plural: string): string =>
-  `${count} ${count === 1 ? plural.replace(/s$/, "") : plural}`;
-
 /** What the hidden rows from `first` to `last` are. Findings that no note names are always counted. */
 function labelOf(sheet: Sheet, unnamed: ReadonlyMap<number, string>, first: number, last: number): string {
   const [counts, labels] = [new Map<string, number>(), new Map<string, number>()];
+  const captions: string[] = [];
   let lines = 0;
   for (let row = first; row <= last; row++) {
+    const caption = sheet.captions.get(row);
+    if (caption) captions.push(caption);
     const weight = sheet.page.weights[row];
     const name = sheet.roles[row] === Role.Pass ? sheet.labels[row] : unnamed.get(row);
     const label = name ?? sheet.labels[row];
@@ -28,7 +29,8 @@ function labelOf(sheet: Sheet, unnamed: ReadonlyMap<number, string>, first: numb
   }
   // Rows of a huge output stand for lines elsewhere too, so their counts do not hold for this gap.
   if (!sheet.page.isComplete) for (const name of counts.keys()) if (name.startsWith("passing")) counts.delete(name);
-  if (counts.size) return [...counts].map(([name, count]) => counted(count, name)).join(", ");
+  if (counts.size || captions.length)
+    return [...captions, ...[...counts].map(([name, count]) => counted(count, name))].join(", ");
   const isAskedFor = sheet.options.filters?.some((filter) => filter.name === sheet.owners[first]);
   const [label = "", count = 0] = [...labels].sort((a, b) => b[1] - a[1])[0] ?? [];
   return count >= lines * 0.7 && (lines >= FEWEST_LABELLED_LINES || isAskedFor) ? label : "";
@@ -128,9 +130,9 @@ function extend(line: PrintedLine, next: PrintedLine, separator: string): void {
 export function textOf(printed: readonly PrintedLine[]): string {
   let heading: string | undefined;
   const lines = printed.map((line) => {
-    const isNewHeading = line.heading !== undefined && line.heading !== heading;
+    const above = headingAfter(line.heading, heading);
     if (!line.isGap && !line.isNote) heading = line.heading;
-    return isNewHeading ? `${line.heading}\n${line.text}` : line.text;
+    return above === undefined ? line.text : `${above}\n${line.text}`;
   });
   return `${lines.join("\n")}\n`;
 }

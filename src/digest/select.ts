@@ -1,6 +1,7 @@
 // The planner: the one place that spends the budget.
 import { estimateTokens } from "../kernel/index.ts";
 import { widthOf } from "./clip.ts";
+import { headingAfter } from "./lines.ts";
 import { type Sheet, Worth } from "./sheet.ts";
 
 const MARKER_TOKENS = 5;
@@ -35,7 +36,7 @@ class Plan {
     const length = Math.min((sheet.forms.get(row) ?? original).length, widthOf(sheet, row));
     const gaps = 1 - (shown[row - 1] ?? 1) - (shown[row + 1] ?? 1);
     const heading =
-      shown[row - 1] && sheet.headings.get(row - 1) === sheet.headings.get(row) ? "" : (sheet.headings.get(row) ?? "");
+      headingAfter(sheet.headings.get(row), shown[row - 1] ? sheet.headings.get(row - 1) : undefined) ?? "";
     const extra = heading + (sheet.notes.get(row)?.text ?? "");
     this.tokens +=
       (sheet.page.tokens[row] * length) / (original.length || 1) +

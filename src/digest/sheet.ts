@@ -84,6 +84,25 @@ export interface Note {
   last: number;
 }
 
+/** A part of a list, a log or a diff that is shown or hidden as a whole, such as a match or a hunk. */
+export interface Item {
+  /** In order. */
+  rows: number[];
+  /** Rows elsewhere whose text this item's forms include. */
+  echoes?: number[];
+  /** What a gap marker counts it as, such as "matches", and as how many. */
+  unit?: string;
+  count?: number;
+  /** Its file, or its folder with a closing slash. */
+  path?: string;
+  /** The item that it cannot be read without. */
+  parent?: Item;
+  /** How likely the reader is to want it, beside what its path says. The default is 1. */
+  weight?: number;
+  /** Why it is hidden even where there is room, such as "lock file". */
+  foldedAs?: string;
+}
+
 /** The marks on a page. Formats and shapes write them, the planner and the renderer read them. */
 export class Sheet {
   readonly size: number;
@@ -107,12 +126,18 @@ export class Sheet {
   readonly forms = new Map<number, string>();
   /** The rows whose form leaves out text that stands nowhere else. */
   readonly shortened = new Set<number>();
-  /** Factored-out text, such as a path, printed above a shown row unless the shown row before it has the same. */
+  /** Factored-out text, such as a path, printed above a shown row without the lines that the heading before it began with. */
   readonly headings = new Map<number, string>();
   /** A separator by which a row continues the printed line of the row before it, under the same heading. */
   readonly joins = new Map<number, string>();
   /** The characters that a row is clipped to, where that is not the usual width. */
   readonly widths = new Map<number, number>();
+  /** What the marker of any gap that holds the row says, in place of a label. */
+  readonly captions = new Map<number, string>();
+  /** The parts of all lists, logs and diffs, which share one ceiling. */
+  readonly items: Item[] = [];
+  /** What a search command looked for. Long lines are clipped around it. */
+  soughtWords: readonly string[] = [];
   /** Rows that answer a guessed query, best first. They may be added to the plan, but displace nothing. */
   readonly guesses: number[] = [];
   /** The tokens that the planner may spend. */

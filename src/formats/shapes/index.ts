@@ -1,4 +1,12 @@
 import type { Sheet } from "../../digest/sheet.ts";
+import { blame } from "./blame.ts";
+import { commitLog } from "./commit-log.ts";
+import { diff } from "./diff.ts";
+import { diffstat } from "./diffstat.ts";
+import { longListing } from "./long-listing.ts";
+import { matchList } from "./match-list.ts";
+import { pathList } from "./path-list.ts";
+import { tree } from "./tree.ts";
 
 /** A kind of output that is told by its structure, whichever tool printed it. */
 export interface Shape {
@@ -8,4 +16,4 @@ export interface Shape {
 }
 
 /** In the order in which they get to claim rows, which is before the formats' rules. */
-export const SHAPES: readonly Shape[] = [];
+export const SHAPES: readonly Shape[] = [commitLog, diff, diffstat, blame, longListing, tree, matchList, pathList];

@@ -5,6 +5,8 @@ import type { Digest, DigestOptions, PrintedLine } from "../digest/types.ts";
 
 const LINE_NUMBER = /^ *(\d+)[\t→]/;
 const READ_REASONS = /^(?:source|file-read)$/;
+/** More lines than this would fill the session's log, and no host shows them. */
+const MOST_LINES = 20_000;
 const MOST_UNDIGESTED_TOKENS = 40_000;
 
 export type Hasher = (text: string) => number;
@@ -50,7 +52,8 @@ export function keysOf({ command, cwd = "" }: ViewOptions, hash: Hasher): Keys {
 }
 
 function linesOf(text: string): PrintedLine[] {
-  const lines = text.replace(/\n$/, "").split("\n");
+  const lines = text.replace(/\n$/, "").split("\n", MOST_LINES + 1);
+  if (lines.length > MOST_LINES) return [];
   return lines.map((line, index) => ({ text: line, source: line, first: index + 1, last: index + 1 }));
 }
 

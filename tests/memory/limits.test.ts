@@ -107,3 +107,10 @@ test("parallel calls are all remembered", async () => {
   await Promise.all(files.map(start).map(({ exited }) => exited));
   expect(files.map(([command, text]) => see(command, text).reason)).toEqual(files.map(() => "remembered"));
 });
+
+test("an output of very many lines does not fill the log", () => {
+  const context = agent();
+  const blank = "\n".repeat(200_000);
+  expect(context.see("cat a.ts", blank).content).toBe(blank);
+  expect(statSync(logOf(context)).size).toBeLessThan(1000);
+});

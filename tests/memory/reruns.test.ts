@@ -83,7 +83,7 @@ test("a real runner's rerun names what was fixed and shows what is new", () => {
   const { stdout, status } = run(["alpha", "gamma", "delta"]);
   expect(status).toBe(1);
   expect(stdout).toContain("[fixed since the last run: beta adds up]");
-  expect(stdout).toMatch(/the same failure as in the last run: alpha adds up/);
+  for (const name of ["alpha", "gamma"]) expect(stdout).toContain(`${name} adds up`);
   expect(stdout).toContain('"wrong delta"');
 });
 

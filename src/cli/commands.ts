@@ -30,4 +30,11 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   plugins: () => import("./commands/plugins.ts"),
   trust: () => import("./commands/trust.ts"),
   bench: () => import("./commands/bench.ts"),
+  completions: () => import("./commands/completions.ts"),
+  "library-call": () => import("./commands/library-call.ts"),
 };
+
+export async function allCommands(): Promise<CommandClass[]> {
+  const modules = await Promise.all(Object.values(COMMANDS).map((load) => load()));
+  return modules.flatMap((module) => module.default);
+}

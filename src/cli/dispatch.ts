@@ -1,19 +1,14 @@
-import { Builtins, Cli, type CommandClass } from "clipanion";
+import { Builtins, Cli } from "clipanion";
 import { version } from "../../package.json";
 import { messageOf } from "../index.ts";
-import { COMMANDS } from "./commands.ts";
+import { allCommands, COMMANDS } from "./commands.ts";
 import { ReaderGone, STDERR, STDOUT, streamFor, write } from "./io.ts";
 import { parse } from "./parse.ts";
 
 const USAGE_ERROR = 2;
 
-async function allCommands(): Promise<CommandClass[]> {
-  const modules = await Promise.all(Object.values(COMMANDS).map((load) => load()));
-  return [...modules.flatMap((module) => module.default), Builtins.HelpCommand, Builtins.VersionCommand];
-}
-
 async function execute(args: string[]): Promise<number> {
-  const classes = Object.hasOwn(COMMANDS, args[0]) ? (await COMMANDS[args[0]]()).default : await allCommands();
+  const classes = Object.hasOwn(COMMANDS, args[0]) ? (await COMMANDS[args[0]]()).default : [...(await allCommands()), Builtins.HelpCommand, Builtins.VersionCommand];
   const cli = Cli.from(classes, { binaryName: "tc", binaryLabel: "tc", binaryVersion: version, enableColors: false });
   const context = { ...Cli.defaultContext, stdout: streamFor(STDOUT), stderr: streamFor(STDERR) };
   const command = parse(cli, args, context);

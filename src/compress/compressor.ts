@@ -9,6 +9,8 @@ import type { CompressReason, CompressReport } from "./types.ts";
 import type { Remembering } from "./with-memory.ts";
 
 const BYTES_PER_TOKEN = 4;
+/** Left to itself, the collector lets a hundred megabytes of spent chunks pile up, all in fresh pages. */
+const COLLECT_BYTES = 8 << 20;
 /** Plugins and exact counts need the output in one piece, and get none that is larger. */
 const MAX_WHOLE_BYTES = 32 << 20;
 
@@ -60,6 +62,7 @@ export class Compressor {
   /** Takes a chunk that the caller will not change. */
   private async write(chunk: Uint8Array): Promise<void> {
     const start = performance.now();
+    if ((this.bytes % COLLECT_BYTES) + chunk.length >= COLLECT_BYTES) (await import("bun:jsc")).gcAndSweep();
     this.bytes += chunk.length;
     if (this.bytes > MAX_WHOLE_BYTES) this.whole = undefined;
     this.whole?.push(chunk);

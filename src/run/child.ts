@@ -1,9 +1,9 @@
 // Starts a command as its caller would have: same arguments, environment, input and open descriptors.
-import { closeSync } from "node:fs";
+import { closeSync, fstatSync } from "node:fs";
 import type { Subprocess } from "bun";
 import { messageOf, UserError } from "../errors.ts";
 import { readUntilExit } from "./pipe-reader.ts";
-import { extraDescriptors, ignoresHangup, openPipe } from "./system.ts";
+import { extraDescriptors, openPipe } from "./system.ts";
 
 const NOT_FOUND = 127;
 const NOT_RUNNABLE = 126;
@@ -43,21 +43,35 @@ function spawn(argv: readonly string[], out: number | "inherit", descriptors: nu
   }
 }
 
+/**
+ * Without a reader, a server that was left running would die of its next line, so `cat` takes over until it ends.
+ * A caller who reads tc through a pipe would wait for `cat` too; there, the late output is dropped.
+ */
+function leaveReader(readEnd: number): void {
+  const ownOutput = fstatSync(1);
+  const sink = ownOutput.isFile() || ownOutput.isCharacterDevice() ? "inherit" : "ignore";
+  const cat = Bun.which("cat") ?? Bun.which("/bin/cat");
+  if (cat) Bun.spawn([cat], { cwd: "/", detached: true, stdio: [readEnd, sink, "ignore"] }).unref();
+}
+
 function childOf(child: Subprocess, output: Child["output"]): Child {
   return { output, status: child.exited, kill: (signal) => child.kill(signal) };
 }
 
 /** Throws a `RunError` with a shell's status if the program is missing or cannot be run. */
-export function startChild(argv: readonly string[], cwd?: string): Child {
+export function startChild(argv: readonly string[], { cwd, nohup }: { cwd?: string; nohup: boolean }): Child {
   const descriptors = extraDescriptors();
   const pipe = openPipe();
   // The command must run even so, with tc's own streams.
   if (!pipe) return childOf(spawn(argv, "inherit", descriptors, cwd), []);
   try {
     // Bun resets every signal for its children, which would undo the caller's `nohup`.
-    const launcher = ignoresHangup() && Bun.which("nohup") ? ["nohup"] : [];
+    const launcher = nohup && Bun.which("nohup") ? ["nohup"] : [];
     const child = spawn([...launcher, ...argv], pipe.writeEnd, descriptors, cwd);
-    return childOf(child, readUntilExit(pipe.readEnd, child.exited));
+    return childOf(
+      child,
+      readUntilExit(pipe.readEnd, child.exited, () => leaveReader(pipe.readEnd)),
+    );
   } catch (error) {
     closeSync(pipe.readEnd);
     throw error;

@@ -3,19 +3,32 @@
  * environment, input and signals, and only what it prints is changed. confined.ts is for programs that the user
  * did not type.
  */
-import { Compressor } from "../compress/compressor.ts";
+import { Compressor, type Late } from "../compress/compressor.ts";
 import { planFor } from "../compress/plan.ts";
 import { shellWord } from "../compress/program-name.ts";
 import type { CompressOptions, CompressReport } from "../compress/types.ts";
 import { messageOf } from "../errors.ts";
-import { RunError, startChild } from "./child.ts";
+import { type Child, RunError, startChild } from "./child.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
+import { readUntilExit } from "./pipe-reader.ts";
 import { Progress } from "./progress.ts";
-import { forwardSignals } from "./signals.ts";
+import { cameFromKeyboard, onSignals } from "./signals.ts";
+import { ignoresHangup } from "./system.ts";
 
 export { RunError };
 
-export interface RunOptions extends Omit<CompressOptions, "exitCode"> {
+type Write = (bytes: Uint8Array) => void;
+
+interface Source {
+  /** Called once signals are being listened for, so that none is missed. */
+  open(): AsyncIterable<Uint8Array>;
+  interrupt(signal: NodeJS.Signals): void;
+  /** Whether a hangup goes to `interrupt` too, or keeps its effect, which under `nohup` is none. */
+  hearsHangup: boolean;
+  late?: () => Late;
+}
+
+export interface RunOptions extends CompressOptions {
   /** When to hand over the output of a command that is still running, or false for only at its end. */
   instalments?: Pace | false;
 }
@@ -31,40 +44,88 @@ export function shellCommand(script: string): string[] {
   return [(/\/(?:ba|z)sh$/.test(own) && Bun.which(own)) || Bun.which("bash") || "/bin/sh", "-c", script];
 }
 
-/**
- * Runs `argv` and gives `write` the digest of both its streams. Throws a `RunError`, with the status to exit with,
- * if the program cannot be started or if `write` throws.
- */
-export async function runCommand(
-  argv: readonly string[],
-  write: (bytes: Uint8Array) => void,
-  { instalments = DEFAULT_PACE, ...options }: RunOptions = {},
-): Promise<RunReport> {
-  const child = startChild(argv, options.cwd);
+/** Digests an output that is still coming, in instalments if it takes long. `interrupt` gets this process's signals. */
+async function attend(
+  { open, interrupt, hearsHangup, late }: Source,
+  write: Write,
+  { instalments = DEFAULT_PACE, ...options }: RunOptions,
+): Promise<CompressReport> {
   let pacing: Pacing | undefined;
-  const stopForwarding = forwardSignals(child.kill, () => pacing?.hurry());
+  const stopListening = onSignals(
+    (signal) => {
+      interrupt(signal);
+      pacing?.hurry();
+    },
+    { hangup: hearsHangup },
+  );
   const progress = new Progress();
-  let exitCode = 0;
-  async function* output(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of child.output) {
-      progress.note(chunk);
-      yield chunk;
-    }
-    exitCode = await child.status;
-  }
   try {
-    const plan = await planFor({ ...options, command: options.command || argv.map(shellWord).join(" ") });
-    const compressor = new Compressor(plan, (bytes) => {
+    const chunks = progress.around(open());
+    const compressor = new Compressor(await planFor(options), (bytes) => {
       progress.clear();
       write(bytes);
     });
     if (instalments) pacing = new Pacing(instalments, (end) => compressor.handOver(end));
-    const report = await compressor.consume(pacing?.around(output()) ?? output(), () => ({ exitCode }));
-    return { ...report, exitCode };
-  } catch (error) {
-    throw new RunError(messageOf(error), await child.status, error);
+    return await compressor.consume(pacing?.around(chunks) ?? chunks, late);
   } finally {
     progress.stop();
-    stopForwarding();
+    stopListening();
   }
+}
+
+/**
+ * Runs `argv` and gives `write` the digest of both its streams. Throws a `RunError`, with the status to exit with,
+ * if the program cannot be started or if `write` throws.
+ */
+export async function runCommand(argv: readonly string[], write: Write, options: RunOptions = {}): Promise<RunReport> {
+  const nohup = ignoresHangup();
+  let child: Child | undefined;
+  let exitCode = 0;
+  async function* untilExit({ output, status }: Child): AsyncGenerator<Uint8Array> {
+    yield* output;
+    exitCode = await status;
+  }
+  const source: Source = {
+    open() {
+      child = startChild(argv, { cwd: options.cwd, nohup });
+      return untilExit(child);
+    },
+    interrupt(signal) {
+      if (!cameFromKeyboard(signal)) child?.kill(signal);
+    },
+    hearsHangup: !nohup,
+    late: () => ({ exitCode }),
+  };
+  try {
+    const report = await attend(source, write, {
+      ...options,
+      command: options.command || argv.map(shellWord).join(" "),
+    });
+    return { ...report, exitCode };
+  } catch (error) {
+    throw child ? new RunError(messageOf(error), await child.status, error) : error;
+  }
+}
+
+/**
+ * Digests a pipe that another process writes to, and closes it. A signal ends the reading, not this process, so
+ * that what came is handed over; the report then names it.
+ */
+export async function digestPipe(
+  fd: number,
+  write: Write,
+  options: RunOptions = {},
+): Promise<CompressReport & { signal?: NodeJS.Signals }> {
+  const stopped = Promise.withResolvers<void>();
+  let signal: NodeJS.Signals | undefined;
+  const interrupt = (received: NodeJS.Signals): void => {
+    signal = received;
+    stopped.resolve();
+  };
+  const report = await attend(
+    { open: () => readUntilExit(fd, stopped.promise), interrupt, hearsHangup: false },
+    write,
+    options,
+  );
+  return { ...report, signal };
 }

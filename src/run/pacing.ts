@@ -34,7 +34,7 @@ export class Pacing {
   }
 
   /** The same chunks. Output is handed over between two of them, so never while the consumer is at work. */
-  async *around(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  async *around(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
     let isIdle = true;
     let handing = Promise.resolve();
     const ticker = setInterval(() => {

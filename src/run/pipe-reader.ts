@@ -1,22 +1,11 @@
 // Reads a command's pipe, which a process that the command left behind may hold open for ever.
-import { closeSync, fstatSync } from "node:fs";
+import { closeSync } from "node:fs";
 import { widenPipe } from "./system.ts";
 
 /** Once the command has ended, tc waits this long in all for more output, and takes at most this much. */
 const GRACE_MS = 100;
 const GRACE_BYTES = 4 << 20;
 const BUSY_PIPE_BYTES = 256 << 10;
-
-/**
- * Without a reader, a server that was left running would die of its next line, so `cat` takes over until it ends.
- * A caller who reads tc through a pipe would wait for `cat` too; there, the late output is dropped.
- */
-function leaveReader(readEnd: number): void {
-  const ownOutput = fstatSync(1);
-  const sink = ownOutput.isFile() || ownOutput.isCharacterDevice() ? "inherit" : "ignore";
-  const cat = Bun.which("cat") ?? Bun.which("/bin/cat");
-  if (cat) Bun.spawn([cat], { cwd: "/", detached: true, stdio: [readEnd, sink, "ignore"] }).unref();
-}
 
 /** Only time spent waiting counts, and the pipe is polled once more at the end, so a busy machine loses nothing. */
 class Grace {
@@ -49,7 +38,11 @@ class Grace {
 }
 
 /** The pipe's bytes until its end, or until shortly after `exited`. Closes `readEnd`. */
-export async function* readUntilExit(readEnd: number, exited: Promise<unknown>): AsyncGenerator<Uint8Array> {
+export async function* readUntilExit(
+  readEnd: number,
+  exited: Promise<unknown>,
+  ifHeldOpen?: () => void,
+): AsyncGenerator<Uint8Array> {
   const reader = Bun.file(readEnd).stream().getReader();
   let [hasExited, isWaiting, isHeldOpen, total] = [false, false, false, 0];
   const grace = new Grace(() => {
@@ -72,7 +65,7 @@ export async function* readUntilExit(readEnd: number, exited: Promise<unknown>):
       total += value.length;
       yield value;
     }
-    if (isHeldOpen) leaveReader(readEnd);
+    if (isHeldOpen) ifHeldOpen?.();
   } finally {
     await reader.cancel();
     closeSync(readEnd);

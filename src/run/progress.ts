@@ -11,19 +11,19 @@ const [NO_WRAP, WRAP] = ["\x1b[?7l", "\x1b[?7h"];
 
 export class Progress {
   private readonly startedAt = performance.now();
-  private readonly ticker?: Timer;
   private tail: Uint8Array = new Uint8Array();
   private isStale = false;
   private isShown = false;
 
-  constructor() {
-    if (isInForeground(STDERR) && process.env.TERM !== "dumb") this.ticker = setInterval(() => this.draw(), REDRAW_MS);
-  }
+  private readonly ticker = setInterval(() => this.draw(), REDRAW_MS);
 
-  note(chunk: Uint8Array): void {
-    if (!this.ticker) return;
-    this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
-    this.isStale = true;
+  /** The same chunks. */
+  async *around(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      this.tail = Buffer.concat([this.tail, chunk.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+      this.isStale = true;
+      yield chunk;
+    }
   }
 
   /** Makes way for output, which says more than the line would. */
@@ -39,7 +39,7 @@ export class Progress {
 
   /** Only new output redraws the line, so that a password prompt on the terminal stays. */
   private draw(): void {
-    if (!this.isStale) return;
+    if (!this.isStale || !isInForeground(STDERR) || process.env.TERM === "dumb") return;
     const lines = new TextDecoder().decode(cleanLines(this.tail)).split("\n");
     const last = lines.findLast((line) => line.trim())?.replace(/\p{Cc}/gu, " ") ?? "";
     const seconds = Math.round((performance.now() - this.startedAt) / 1000);

@@ -15,38 +15,42 @@ const CALLS = {
   getpgrp: { returns: "i32" },
 } as const;
 
-let library: ReturnType<typeof dlopen<typeof CALLS>> | undefined;
+type Libc = ReturnType<typeof dlopen<typeof CALLS>>["symbols"];
 
-function libc(): NonNullable<typeof library>["symbols"] {
-  library ??= dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", CALLS);
-  return library.symbols;
-}
+let symbols: Libc | undefined;
 
-/** Nothing if the system has no pipe to give, or no such calls. */
-export function openPipe(): { readEnd: number; writeEnd: number } | undefined {
-  const ends = new Int32Array(2);
+/** Nothing on a system without these calls. */
+function libc(): Libc | undefined {
   try {
-    return libc().pipe(ends) === 0 ? { readEnd: ends[0], writeEnd: ends[1] } : undefined;
+    symbols ??= dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", CALLS).symbols;
+    return symbols;
   } catch {
     return undefined;
   }
 }
 
+/** Nothing if the system has no pipe to give. */
+export function openPipe(): { readEnd: number; writeEnd: number } | undefined {
+  const ends = new Int32Array(2);
+  return libc()?.pipe(ends) === 0 ? { readEnd: ends[0], writeEnd: ends[1] } : undefined;
+}
+
 /** Lets the writer of a busy pipe run further ahead. It does nothing where that cannot be done. */
 export function widenPipe(fd: number): void {
-  if (process.platform === "linux") libc().fcntl(fd, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
+  if (process.platform === "linux") libc()?.fcntl(fd, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
 }
 
 /** Whether this process was started under `nohup`. Ask before listening for the signal. */
 export function ignoresHangup(): boolean {
-  const before = libc().signal(SIGHUP, SIG_IGN);
-  libc().signal(SIGHUP, before);
+  const before = libc()?.signal(SIGHUP, SIG_IGN) ?? 0;
+  libc()?.signal(SIGHUP, before);
   return Number(before) === SIG_IGN;
 }
 
 /** Whether `fd` is a terminal that has this process, and so its child, in the foreground. */
 export function isInForeground(fd: number): boolean {
-  return library !== undefined && libc().tcgetpgrp(fd) === libc().getpgrp();
+  const calls = libc();
+  return calls !== undefined && calls.tcgetpgrp(fd) === calls.getpgrp();
 }
 
 /** The open descriptors past the standard three, such as those of `<(…)` and of make's job server. */

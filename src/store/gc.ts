@@ -9,7 +9,7 @@ import { SESSIONS } from "./session-log.ts";
 import type { StoreSettings } from "./settings.ts";
 
 /** What tc has learnt from outputs. The data folder may also hold what an agent's set-up needs. */
-const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS];
+const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS, "claude-notes"];
 
 export interface GcReport {
   removed: { outputs: number; bytes: number };

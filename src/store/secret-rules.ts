@@ -4,12 +4,15 @@ export type Span = readonly [start: number, end: number];
 
 export interface SecretRule {
   literals: readonly string[];
+  /** A byte that must follow within `NEAR` bytes. It spares a look at each hit of a common literal. */
+  follower?: number;
   /** The secrets at a literal that starts at `at`. */
   find(text: string, at: number): Span[] | undefined;
 }
 
 /** No secret is longer, private keys included. */
 export const LONGEST_SECRET = 16 << 10;
+export const NEAR = 800;
 export const MASK = "[masked]";
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
@@ -81,7 +84,7 @@ const privateKey: SecretRule = {
 export const SECRET_RULES: readonly SecretRule[] = [
   privateKey,
   variable,
-  rule("://", /:\/\/[^\s:/@"']{0,256}:([^\s/"'?#\\]{1,512})(?=@[\w[])/y, isLiteral),
+  { ...rule("://", /:\/\/[^\s:/@"']{0,256}:([^\s/"'?#\\]{1,512})(?=@[\w[])/y, isLiteral), follower: "@".charCodeAt(0) },
   rule(
     "uthorization UTHORIZATION",
     /uthorization\\?["']?[:=] ?\\?["']?(?:bearer|basic|token) ([\w+/.~-]{8,8192}={0,2})/iy,

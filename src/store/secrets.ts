@@ -1,6 +1,6 @@
 // Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look.
 import { LiteralSet } from "../kernel/index.ts";
-import { LONGEST_SECRET, MASK, SECRET_RULES, type SecretRule, type Span } from "./secret-rules.ts";
+import { LONGEST_SECRET, MASK, NEAR, SECRET_RULES, type SecretRule, type Span } from "./secret-rules.ts";
 
 /** How ASCII is laid out: in bytes, or in the low or high half of UTF-16 units. */
 export type Layout = "bytes" | "utf16le" | "utf16be";
@@ -28,11 +28,16 @@ function latin1(bytes: Uint8Array): string {
 function findSecrets(bytes: Uint8Array): Span[][] {
   candidates ??= compileCandidates();
   const hits = candidates.literals.find(bytes);
-  const text = hits.length ? latin1(bytes) : "";
+  let text: string | undefined;
+  const followers = new Int32Array(256);
   const secrets: Span[][] = [];
   for (let hit = 0, end = 0; hit < hits.length; hit += 2) {
-    if (hits[hit] < end) continue;
-    const spans = candidates.rules[hits[hit + 1]].find(text, hits[hit]);
+    const at = hits[hit];
+    const { follower, find } = candidates.rules[hits[hit + 1]];
+    if (follower && followers[follower] <= at) followers[follower] = bytes.indexOf(follower, at) + 1 || 2 ** 30;
+    if (at < end || (follower && followers[follower] > at + NEAR)) continue;
+    text ??= latin1(bytes);
+    const spans = find(text, at);
     if (!spans?.length) continue;
     secrets.push(spans);
     end = spans[spans.length - 1][1];

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { Command, Option } from "clipanion";
-import { compressStream, shellWord, UserError } from "../../index.ts";
+import { compressStream, digestPipe, shellWord, UserError } from "../../index.ts";
 import { readChunks, STDIN } from "../io.ts";
 import { DigestCommand, wholeNumber } from "../options.ts";
 import { outputFor } from "../output.ts";
@@ -16,6 +16,11 @@ function open(file: string): number {
   }
   if (fstatSync(fd).isDirectory()) throw new UserError(`Cannot read ${file}: it is a folder.`);
   return fd;
+}
+
+function isPipe(fd: number): boolean {
+  const stats = fstatSync(fd);
+  return stats.isFIFO() || stats.isSocket();
 }
 
 function* chunksOf(fds: number[]): Generator<Uint8Array> {
@@ -43,14 +48,19 @@ class PipeCommand extends DigestCommand {
   exitCode = Option.String("--exit-code", { description: "That command's exit status" });
   files = Option.Rest({ name: "file" });
 
-  async execute(): Promise<void> {
+  async execute(): Promise<number> {
     const named = this.files.filter((file) => file !== "-");
     const command = this.command || (named.length ? `cat ${named.map(shellWord).join(" ")}` : undefined);
     const exitCode = wholeNumber("--exit-code", this.exitCode, -Infinity);
     const options = { ...this.compressOptions(), command, exitCode, via: "pipe" };
-    const chunks = chunksOf(this.files.length ? this.files.map(open) : [STDIN]);
+    const fds = this.files.length ? this.files.map(open) : [STDIN];
     const output = outputFor(this);
-    output.end(await compressStream(chunks, output.write, options));
+    const { signal, ...report } =
+      fds.length === 1 && isPipe(fds[0])
+        ? await digestPipe(fds[0], output.write, { ...options, instalments: this.json ? false : undefined })
+        : { signal: undefined, ...(await compressStream(chunksOf(fds), output.write, options)) };
+    output.end(report);
+    return signal ? 128 + (await import("node:os")).constants.signals[signal] : 0;
   }
 }
 

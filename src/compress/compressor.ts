@@ -15,7 +15,7 @@ const COLLECT_BYTES = 8 << 20;
 const MAX_WHOLE_BYTES = 32 << 20;
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
-export type Late = Pick<DigestOptions, "exitCode">;
+export type Late = Pick<DigestOptions, "exitCode"> & { killed?: string };
 
 /**
  * Takes one output through the digester and the store. Promise 5 is kept here: whatever goes wrong in either,

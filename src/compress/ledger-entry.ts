@@ -1,6 +1,9 @@
-import type { JournalEntry } from "../store/index.ts";
+import { type JournalEntry, maskSecrets } from "../store/index.ts";
+import type { Late } from "./compressor.ts";
 import type { Decision } from "./decide.ts";
 import type { CompressOptions } from "./types.ts";
+
+const NEWLINE = 10;
 
 export interface Measures {
   bytes: number;
@@ -8,14 +11,25 @@ export interface Measures {
   durationMs: number;
 }
 
+/** Of a digest without its footer. It is taken after masking, so that it tells nothing about a secret. */
+export function checksumOf(body: string): number {
+  return Bun.hash.xxHash32(maskSecrets(body).trimEnd());
+}
+
+function recipeOf(content: Uint8Array, hasFooter: boolean, options: CompressOptions): JournalEntry["recipe"] {
+  const { budget, stage, tool, maxChars, lossless } = options;
+  const body = hasFooter ? content.subarray(0, content.lastIndexOf(NEWLINE, -2) + 1) : content;
+  return { checksum: checksumOf(new TextDecoder().decode(body)), budget, stage, tool, maxChars, lossless };
+}
+
 /** The ledger's record of a decision. */
 export function ledgerEntry(
-  { report, storedAs }: Decision,
+  { report, content, storedAs }: Decision,
   measures: Measures,
-  options: CompressOptions,
+  options: CompressOptions & Late,
 ): JournalEntry {
   const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps, plugin } = report;
-  const { via = "library", cwd, session, command, exitCode, model } = options;
+  const { via = "library", cwd, session, command, exitCode, model, killed } = options;
   const hostTokens = options.hostTokens?.({ bytes: measures.bytes, tokens: tokensBefore }) ?? tokensBefore;
   const tokensHost = Math.round(hostTokens);
   return {
@@ -38,6 +52,9 @@ export function ledgerEntry(
     signalKept: fidelity.kept,
     signalFound: fidelity.found,
     gaps,
+    hides: report.id ? true : undefined,
+    recipe: content && recipeOf(content, report.id !== undefined, options),
+    killed,
     ...measures,
   };
 }

@@ -71,7 +71,7 @@ export async function runAllowed(argv: readonly string[], given: AllowedRunOptio
   });
   const pieces: Uint8Array[] = [];
   const command = argv.map(shellWord).join(" ");
-  const late = () => ({ exitCode: result.exitCode });
+  const late = () => ({ exitCode: result.exitCode, killed: result.killed });
   const report = await compressStream(output, (bytes) => pieces.push(bytes), { ...options, command }, late);
   const content = Buffer.concat(pieces).toString();
   return { ...report, content, killed: result.killed, ending: endingOf(result, seconds) };

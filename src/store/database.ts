@@ -7,11 +7,11 @@ import { INDEX, inWritableFolder, OWNER_ONLY_FILE, storeFolders, withParents } f
 import { filesIn, type StoredFile } from "./prune.ts";
 
 /** Raise it with any change to the schema. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const BUSY_MS = 5000;
 const RECORD_START = '{"time":';
 
-/** The table `ledger` has a column for each field of a record. `gaps` is JSON. */
+/** The table `ledger` has a column for each field of a record. Lists and objects are JSON. */
 const COLUMNS: Record<keyof JournalRecord, "INTEGER" | "REAL" | "TEXT"> = {
   time: "INTEGER",
   kind: "TEXT",
@@ -35,6 +35,9 @@ const COLUMNS: Record<keyof JournalRecord, "INTEGER" | "REAL" | "TEXT"> = {
   signalFound: "INTEGER",
   gaps: "TEXT",
   durationMs: "REAL",
+  hides: "INTEGER",
+  recipe: "TEXT",
+  killed: "TEXT",
 };
 const FIELDS = Object.keys(COLUMNS) as (keyof JournalRecord)[];
 

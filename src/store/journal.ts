@@ -1,7 +1,7 @@
 // The ledger's source of truth: one line of JSON per decision, in one file per day. It holds no output.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LineRange } from "../digest/types.ts";
+import type { DigestOptions, LineRange } from "../digest/types.ts";
 import { inWritableFolder, OWNER_ONLY_FILE, projectOf, withParents } from "./paths.ts";
 import { LONGEST_SECRET } from "./secret-rules.ts";
 import { maskSecrets } from "./secrets.ts";
@@ -9,7 +9,7 @@ import { maskSecrets } from "./secrets.ts";
 export const JOURNAL = "journal";
 export const DAY_MS = 86_400_000;
 const LONGEST_COMMAND = 500;
-const MOST_GAPS = 32;
+export const MOST_GAPS = 32;
 
 export interface JournalRecord {
   /** Milliseconds since 1970. */
@@ -46,6 +46,12 @@ export interface JournalRecord {
   /** The first gaps of a digest, or the range that a fetch asked for. */
   gaps?: readonly LineRange[];
   durationMs?: number;
+  /** Whether a digest left text to be fetched. */
+  hides?: boolean;
+  /** What it takes to make a digest again, apart from the query, and to tell whether it came out the same. */
+  recipe?: Pick<DigestOptions, "budget" | "stage" | "tool" | "maxChars" | "lossless"> & { checksum: number };
+  /** The limit at which tc killed the program. */
+  killed?: string;
 }
 
 /** A record as its writer knows it: with the folder, and the session and command in the clear. */

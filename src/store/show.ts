@@ -25,6 +25,10 @@ export interface ShowOptions {
   session?: string;
   via?: string;
   cwd?: string;
+  /** How many tokens the reader's host lets through, given what is printed. Defaults to all. */
+  hostTokens?: (printed: { bytes: number; tokens: number }) => number;
+  /** The text is not for a model, so it is no fetch-back. */
+  unrecorded?: boolean;
 }
 
 /** Consecutive lines, and the number of the first. */
@@ -109,21 +113,24 @@ export async function showStream(
 ): Promise<string> {
   const known = id.trim().toLowerCase();
   const original = openOriginal(known);
-  let [tokensAfter, showsMask] = [0, false];
+  const printed = { bytes: 0, tokens: 0 };
+  let showsMask = false;
   for await (const piece of select(original, options)) {
     const bytes =
       typeof piece === "string" ? Buffer.from(piece) : Buffer.from(piece.buffer, piece.byteOffset, piece.length);
     write(bytes);
-    tokensAfter += estimateTokens(bytes);
+    printed.bytes += bytes.length;
+    printed.tokens += estimateTokens(bytes);
     showsMask ||= original.maskedSecrets > 0 && (options.raw === true || bytes.includes("[masked]"));
   }
-  const { session, via = "library", cwd, range } = options;
+  const { session, via = "library", cwd, range, hostTokens, unrecorded } = options;
+  const tokensAfter = hostTokens?.(printed) ?? printed.tokens;
   const gaps = range ? [parseRange(range)].filter(([, last]) => last < Infinity) : [];
   const settings = loadSettings(cwd);
-  if (settings.ledger)
+  if (settings.ledger && !unrecorded)
     record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
   if (session && settings.store && settings.memory) noteFetch(session, known);
-  if (options.grep && !tokensAfter) return "[no line matches]\n";
+  if (options.grep && !printed.bytes) return "[no line matches]\n";
   return showsMask ? "[secret values are masked in this stored copy]\n" : "";
 }
 

@@ -3,6 +3,11 @@ declare module "*.wasm" {
   export default bytes;
 }
 
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
+
 // These two are imported as files, so that they are read only when needed.
 declare module "@vscode/tree-sitter-wasm/*" {
   const path: string;

@@ -17,6 +17,7 @@ export * from "./digest/types.ts";
 export * from "./errors.ts";
 
 export { estimateTokens, rankLines } from "./kernel/index.ts";
+export * from "./ledger/index.ts";
 export * from "./plugins/index.ts";
 export { addPlugin } from "./plugins/registry.ts";
 export * from "./run/allowed.ts";

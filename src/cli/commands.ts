@@ -24,6 +24,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   mcp: () => import("./commands/mcp.ts"),
   serve: () => import("./commands/serve.ts"),
   // The ledger and conversations
+  stats: () => import("./commands/stats.ts"),
+  metrics: () => import("./commands/metrics.ts"),
   // Settings
   config: () => import("./commands/config.ts"),
   filters: () => import("./commands/filters.ts"),

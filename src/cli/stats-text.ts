@@ -1,6 +1,18 @@
 // `tc stats` for a terminal.
 import {
-  firstRows, formatCount, formatMs, formatShare, formatSigned, type Grouping, localTime, oneLine, outcomeOf, type Row, type Run, type Stats, titleOf,
+  firstRows,
+  formatCount,
+  formatMs,
+  formatShare,
+  formatSigned,
+  type Grouping,
+  localTime,
+  oneLine,
+  outcomeOf,
+  type Row,
+  type Run,
+  type Stats,
+  titleOf,
 } from "../index.ts";
 import { bars } from "../ledger/chart.ts";
 import { columns } from "./columns.ts";
@@ -18,7 +30,13 @@ function table(rows: readonly (readonly string[])[], isFigure: (column: number) 
 /** A reduction is never printed without the two figures that say what it cost. */
 export function groupTable(grouping: Grouping, rows: readonly Row[], limit?: number): string {
   const shown = firstRows(grouping, rows, limit);
-  const chart = grouping === "day" ? bars(shown.map((row) => row.saved), CHART_WIDTH) : [];
+  const chart =
+    grouping === "day"
+      ? bars(
+          shown.map((row) => row.saved),
+          CHART_WIDTH,
+        )
+      : [];
   const heading = [`By ${grouping}`, "outputs", "saved", "reduction", "fidelity", "fetch-back", ""];
   const cells = shown.map((row, index) => [
     oneLine(row.name, grouping === "project" ? Infinity : LONGEST_NAME),
@@ -47,11 +65,19 @@ export function runTable(title: string, runs: readonly Run[]): string {
 function totals({ total, estimate }: Stats): string {
   const { outputs, digests, losses, saved } = total;
   const rows = [
-    ["Without tc", formatCount(total.baseline), `tokens that the host would have shown, of ${formatCount(total.original)}`],
+    [
+      "Without tc",
+      formatCount(total.baseline),
+      `tokens that the host would have shown, of ${formatCount(total.original)}`,
+    ],
     ["Sent", formatCount(total.sent), `${formatCount(outputs)} outputs, ${formatCount(digests)} with text hidden`],
     ["Fetch-backs", formatCount(total.fetchTokens), `${formatCount(total.fetches)}x`],
     ["Reruns", formatCount(total.rerunTokens), `${formatCount(total.reruns)}x`],
-    [saved < 0 ? "Net LOSS" : "Net saved", formatSigned(saved), `after ${formatCount(total.lostTokens)} lost on ${formatCount(losses)} of the outputs`],
+    [
+      saved < 0 ? "Net LOSS" : "Net saved",
+      formatSigned(saved),
+      `after ${formatCount(total.lostTokens)} lost on ${formatCount(losses)} of the outputs`,
+    ],
     ["Reduction", formatShare(total.reduction), "of this tool output, not of the bill"],
     ["Fidelity", formatShare(total.fidelity), "of failure and summary lines were kept"],
     ["Fetch-back rate", formatShare(total.fetchBackRate), "of digests were fetched back or rerun"],
@@ -59,7 +85,11 @@ function totals({ total, estimate }: Stats): string {
   ];
   if (estimate) {
     const amount = `${estimate.usd < 0 ? "-" : ""}$${Math.abs(estimate.usd).toFixed(2)}`;
-    rows.push(["Estimate", amount, `as uncached input, once, at $${estimate.usdPerMillion} a million (${estimate.source})`]);
+    rows.push([
+      "Estimate",
+      amount,
+      `as uncached input, once, at $${estimate.usdPerMillion} a million (${estimate.source})`,
+    ]);
   }
   return table(rows, (column) => column === 1);
 }

@@ -1,13 +1,31 @@
 import Papa from "papaparse";
 import type { Run } from "./runs.ts";
 import type { Stats } from "./stats.ts";
-import { type Grouping, firstRows } from "./tally.ts";
+import { firstRows, type Grouping } from "./tally.ts";
 
 /** What a spreadsheet may take for a formula, also after it has trimmed the cell. */
 const FORMULA = /^(?:\s*[=+\-@=+-@]|[\t\r\n])/;
 
 const RUN_FIELDS = [
-  "project", "via", "command", "exitCode", "format", "reason", "id", "isRerun", "original", "baseline", "sent", "fetches", "fetchTokens", "reruns", "rerunTokens", "saved", "signalKept", "signalFound", "durationMs",
+  "project",
+  "via",
+  "command",
+  "exitCode",
+  "format",
+  "reason",
+  "id",
+  "isRerun",
+  "original",
+  "baseline",
+  "sent",
+  "fetches",
+  "fetchTokens",
+  "reruns",
+  "rerunTokens",
+  "saved",
+  "signalKept",
+  "signalFound",
+  "durationMs",
 ] as const satisfies (keyof Run)[];
 
 function runCells({ recent }: Stats): unknown[][] {

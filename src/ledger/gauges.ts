@@ -32,7 +32,12 @@ export async function readGauges(): Promise<Gauge[]> {
   const runs = await runsIn({});
   const [total, formats] = [tally(runs), tallyBy(runs, (run) => run.format)];
   const byFormat = (name: string, help: string, field: keyof Tally): Gauge =>
-    labelled(name, help, "format", formats.map((row) => [row.name, row[field]]));
+    labelled(
+      name,
+      help,
+      "format",
+      formats.map((row) => [row.name, row[field]]),
+    );
   const since = Date.now() - ACTIVE_MS;
   const sessions = new Set(runs.filter((run) => run.session && run.time >= since).map((run) => run.session));
   const seconds = (ms: number | null): number | null => ms && ms / 1000;

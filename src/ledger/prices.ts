@@ -29,7 +29,12 @@ export function priceOf(given: string | undefined, model: string | undefined): P
     throw new UserError(`A price is in dollars for a million input tokens, such as 2.50, not "${given}".`);
   }
   if (!model) return undefined;
-  const plain = (name: string): string => name.trim().toLowerCase().replace(/-\d{8}$/, "").replaceAll(".", "-");
+  const plain = (name: string): string =>
+    name
+      .trim()
+      .toLowerCase()
+      .replace(/-\d{8}$/, "")
+      .replaceAll(".", "-");
   const names = Object.keys(INPUT_PRICES);
   const name = names.find((known) => plain(known) === plain(model));
   if (!name) throw new UserError(`No price is known for "${model}". Give --price, or one of: ${names.join(", ")}.`);

@@ -27,6 +27,12 @@ function reportOf(before: StoredFile[], after: StoredFile[]): GcReport {
   };
 }
 
+/** How many outputs are stored, and their size on disk. */
+export function storeSize(): GcReport["kept"] {
+  const outputs = storeFolders().flatMap(outputsIn);
+  return { outputs: outputs.length, bytes: sizeOf(outputs) };
+}
+
 /** Removes the outputs that are past the limits of age and size. */
 export function gc(settings: StoreSettings): GcReport {
   const before = storeFolders().flatMap(outputsIn);

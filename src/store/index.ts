@@ -8,8 +8,8 @@ import type { ListOptions, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
 export { describeOutputs } from "./describe.ts";
-export { eraseAll, type GcReport, gc } from "./gc.ts";
-export { hashSession, type JournalEntry, type JournalRecord, record } from "./journal.ts";
+export { eraseAll, type GcReport, gc, storeSize } from "./gc.ts";
+export { hashSession, type JournalEntry, type JournalRecord, MOST_GAPS, record } from "./journal.ts";
 export { openOriginal } from "./originals.ts";
 export { inWritableFolder, projectOf, type StatePaths, statePaths, storeFolders, withParents } from "./paths.ts";
 export { pruneIfDue } from "./prune.ts";

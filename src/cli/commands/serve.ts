@@ -11,7 +11,7 @@ class ServeCommand extends Command {
   static override paths = [["serve"]];
   static override usage = Command.Usage({
     category: "Servers",
-    description: "Serve HTTP on loopback: MCP and POST /compress",
+    description: "Serve HTTP on loopback: the dashboard, metrics, MCP and POST /compress",
     details: "Requests need the token that `tc serve token` prints. Each is logged as JSON on standard error.",
     examples: [
       [`On port ${DEFAULT_PORT}`, "$0 serve"],

@@ -30,7 +30,9 @@ class ShowCommand extends Command {
   async execute(): Promise<void> {
     const { range, grep, ignoreCase, field, numbered, raw, session } = this;
     const context = wholeNumber("-C", this.around, 0);
-    const hostTokens = process.env.CLAUDECODE ? (await import("../../agents/claude/limits.ts")).shownOfSuccess : undefined;
+    const hostTokens = process.env.CLAUDECODE
+      ? (await import("../../agents/claude/limits.ts")).shownOfSuccess
+      : undefined;
     const options = { range, grep, ignoreCase, context, field, numbered, raw, session, hostTokens, via: "show" };
     write(raw ? STDERR : STDOUT, await showStream(this.id, emit, options));
   }

@@ -1,5 +1,14 @@
 import { Command, Option } from "clipanion";
-import { GROUPINGS, type Grouping, ledgerRuns, loadSettings, priceOf, type Stats, statsOf, UserError } from "../../index.ts";
+import {
+  GROUPINGS,
+  type Grouping,
+  ledgerRuns,
+  loadSettings,
+  priceOf,
+  type Stats,
+  statsOf,
+  UserError,
+} from "../../index.ts";
 import { emit, STDERR, write } from "../io.ts";
 import { wholeNumber } from "../options.ts";
 import { groupTable, overview, runTable } from "../stats-text.ts";
@@ -49,12 +58,16 @@ class StatsCommand extends Command {
     const listed = by !== "run" ? OVERVIEW_ROWS : this.csv ? runs.length : RECENT_RUNS;
     const stats = await statsOf(runs, { price, limit: limit ?? listed });
     const { ledger, store } = loadSettings();
-    if (!ledger || !store) write(STDERR, `Nothing new is recorded: the setting ${store ? "ledger" : "store"} is off.\n`);
+    if (!ledger || !store)
+      write(STDERR, `Nothing new is recorded: the setting ${store ? "ledger" : "store"} is off.\n`);
 
     const scope = `${days === 1 ? "today" : `the last ${days} days`}, ${this.project ? "this" : "every"} project`;
     if (this.json) emit(`${JSON.stringify({ days, ...stats })}\n`);
     else if (this.csv) emit((await import("../../ledger/csv.ts")).csvOf(stats, by ?? "day", limit));
-    else emit(runs.length ? `Tool output of ${scope}\n\n${text(stats, by, limit)}` : `Nothing is recorded for ${scope}.\n`);
+    else
+      emit(
+        runs.length ? `Tool output of ${scope}\n\n${text(stats, by, limit)}` : `Nothing is recorded for ${scope}.\n`,
+      );
   }
 }
 

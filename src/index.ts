@@ -4,6 +4,7 @@
  */
 
 export * from "./bench/index.ts";
+export * from "./ci/index.ts";
 export * from "./code/index.ts";
 
 export * from "./compress/index.ts";

@@ -7,6 +7,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   // Digests and originals
   pipe: () => import("./commands/pipe.ts"),
   run: () => import("./commands/run.ts"),
+  ci: () => import("./commands/ci.ts"),
   show: () => import("./commands/show.ts"),
   list: () => import("./commands/list.ts"),
   recall: () => import("./commands/recall.ts"),

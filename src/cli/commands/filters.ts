@@ -4,11 +4,15 @@ import {
   allFilters,
   type Digest,
   findFilter,
+  forgetFilter,
+  learnFilter,
   listFormats,
   loadSettings,
+  readLogs,
   runFilterTests,
   type TestResult,
   trySample,
+  UserError,
   warnIfUntrusted,
 } from "../../index.ts";
 import { columns } from "../columns.ts";
@@ -134,4 +138,35 @@ class FiltersExplain extends SampleCommand {
   }
 }
 
-export default [FiltersList, FiltersTest, FiltersExplain];
+class FiltersLearn extends Command {
+  static override paths = [["filters", "learn"]];
+  static override usage = Command.Usage({
+    category,
+    description: "Write a filter that hides what a project's passing runs print",
+    details:
+      "It reads logs as `tc ci` does, and writes the lines that all of them share to the project's .tc/filters/learned.toml, which you can edit. Like any file there, it applies after `tc trust`.",
+    examples: [
+      ["Learn from two runs of one job", "$0 filters learn green-1.log green-2.log"],
+      ["Remove the filter", "$0 filters learn --reset"],
+    ],
+  });
+
+  name = Option.String("--name", { description: "The filter's name, to keep one for each job" });
+  reset = Option.Boolean("--reset", false, { description: "Remove the filter or, with logs, replace it" });
+  files = Option.Rest({ name: "log" });
+
+  async execute(): Promise<void> {
+    const name = this.name || undefined;
+    if (this.files.length) {
+      const logs = readLogs(this.files, readChunks(STDIN));
+      const { path, patternCount } = learnFilter(logs, { name, replaces: this.reset });
+      emit(`Wrote ${patternCount} ${patternCount === 1 ? "pattern" : "patterns"} to ${path}\n`);
+    } else if (this.reset) {
+      const path = forgetFilter(name);
+      emit(path ? `Removed ${path}\n` : "There is no learned filter.\n");
+    } else throw new UserError("Name the logs of passing runs, or - for standard input.");
+    warnIfUntrusted();
+  }
+}
+
+export default [FiltersList, FiltersTest, FiltersExplain, FiltersLearn];

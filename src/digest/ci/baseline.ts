@@ -20,8 +20,8 @@ export function steadyKey(text: string): string {
 }
 
 /** Hides the loose lines and whole findings that the baseline has. A new failure keeps all of its lines. */
-export function hideBaseline(sheet: Sheet, baseline: ReadonlySet<string>): void {
-  const isKnown = (row: number): boolean => baseline.has(steadyKey(sheet.texts[row]));
+export function hideBaseline(sheet: Sheet, lines: readonly string[], baseline: ReadonlySet<string>): void {
+  const isKnown = (row: number): boolean => baseline.has(steadyKey(lines[row]));
   const hide = (row: number): void => {
     if (sheet.roles[row] !== Role.Blank) sheet.roles[row] = Role.Noise;
     sheet.rate(row, Worth.Noise, LABEL);

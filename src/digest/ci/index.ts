@@ -30,7 +30,7 @@ export interface JobLog extends Outline {
   texts: string[];
   /** The steps that failed or, if none did, all of the job's own. */
   focus: Step[];
-  /** Those steps in `focus` that are only there because the step after them says so little. */
+  /** Those steps in `focus` that are not marked as failed, but may hold the cause. */
   leadIns: Set<Step>;
   hasPrefixes: boolean;
   /** Whether the prefixes named the jobs. */
@@ -58,8 +58,10 @@ function withoutPrefixes(rows: readonly string[], { prefix }: Provider): [string
   return [texts, origins];
 }
 
-function leadInsOf({ steps, parts }: Outline, texts: readonly string[]): Set<Step> {
-  const leadIns = new Set<Step>();
+function leadInsOf({ steps, parts }: Outline, texts: readonly string[], { goesOn }: Provider): Set<Step> {
+  const from = goesOn && steps.some(({ outcome }) => outcome) ? texts.findIndex((text) => goesOn.test(text)) : -1;
+  const mayHaveFailed = ({ kind, outcome, rows }: Step): boolean => kind === "work" && !outcome && rows[0] > from;
+  const leadIns = new Set<Step>(from < 0 ? [] : steps.filter(mayHaveFailed));
   steps.forEach((step, index) => {
     if (step.outcome !== "failed" && step.outcome !== "last") return;
     const isMarked = step.rows.some((row) => parts[row] === Part.Mark);
@@ -93,7 +95,7 @@ export function readJobLog(original: Page, options: DigestOptions): JobLog | und
   const [texts, origins] = withoutPrefixes(original.texts, provider);
   const outline = outlineOf(provider, texts, origins);
   const worst = outline.steps.some((step) => step.outcome === "failed") ? "failed" : "last";
-  const leadIns = leadInsOf(outline, texts);
+  const leadIns = leadInsOf(outline, texts, provider);
   const blamed = outline.steps.filter((step) => step.outcome === worst || leadIns.has(step));
   const own = outline.steps.filter((step) => step.kind === "work");
   const focus = [blamed, own].find((steps) => steps.length) ?? outline.steps;

@@ -9,6 +9,8 @@ export interface Provider {
   prefix?: RegExp;
   /** Opens a step, and captures its `title`. */
   step?: RegExp;
+  /** Where the line after that echoes the command, it is the better `title`. */
+  echo?: RegExp;
   /** After a step's first line, its script stands up to `script`, and its settings from there up to `end`. */
   header?: { script: RegExp; end: RegExp };
   /** Opens what runs after the job's own steps. */
@@ -21,6 +23,8 @@ export interface Provider {
   /** Says that the job failed. If no step was marked, it was the last before the clean-up. */
   jobFailed?: RegExp;
   jobPassed?: RegExp;
+  /** From this line on, a step may fail without a mark and without ending the job. */
+  goesOn?: RegExp;
   jobName?: RegExp;
   /** The service's own lines within a step. */
   chatter?: RegExp;
@@ -88,11 +92,13 @@ const JENKINS: Provider = {
   signature: /^(?:\S{8,26} +)?(?:\[Pipeline\] |Running as SYSTEM$|Finished: (?:SUCCESS|FAILURE|UNSTABLE|ABORTED)$)/m,
   prefix: /^(?:\[\d{4}-\d\d-\d\dT[\d:.]+Z\] ?|\d\d:\d\d:\d\d {1,2})/,
   step: /^(?:\[Pipeline\] (?=(?:sh|bat|powershell|pwsh|checkout|git)$)|\[[^\]]+\] \$ )(?<title>.*)/,
+  echo: /^\+ (?<title>.*)/,
   cleanUp: /^\[Pipeline\] (?:\{ \(Declarative: Post Actions\)|End of Pipeline)|^Post stage$/,
-  stepFailed: /^Build step '.*' marked build as failure|^Build timed out |^Failed in branch /,
+  stepFailed: /^Build step '.*' marked build as failure|^Build timed out /,
   jobFailed:
-    /^ERROR: script returned exit code|^Finished: (?:FAILURE|UNSTABLE|ABORTED)$|^Timeout has been exceeded|^(?:hudson|groovy|java|org\.(?:jenkinsci|codehaus))\.[\w.$]+(?:Exception|Error): /,
+    /^ERROR: script returned exit code|^Failed in branch |^Finished: (?:FAILURE|UNSTABLE|ABORTED)$|^Timeout has been exceeded|^(?:hudson|groovy|java|org\.(?:jenkinsci|codehaus))\.[\w.$]+(?:Exception|Error): /,
   jobPassed: /^Finished: SUCCESS$/,
+  goesOn: /^\[Pipeline\] (?:parallel|catchError|warnError)$/,
   chatter: /^\[Pipeline\] |^Stage ".*" skipped due to /,
 };
 
@@ -102,6 +108,7 @@ const BUILDKITE: Provider = {
   prefix: /^\[\d{4}-\d\d-\d\dT[\d:.]+Z\] ?/,
   // A command's own `---` and `+++` groups stay in its step: diffs and `go test` print the same marks.
   step: /^~~~ (?<title>.*)/,
+  echo: /^\$ (?<title>.*)/,
   cleanUp: /^~~~ (?:Uploading artifacts|Running .*(?:post-command|pre-exit|-artifact) hook|Stopping ssh-agent)/,
   jobFailed: /^🚨 Error: |^# Received cancellation signal/,
   chatter: /^\^\^\^ \+\+\+$|^user command error: /,

@@ -9,7 +9,9 @@ export const Part = { Output: 0, Title: 1, Script: 2, Chatter: 3, Mark: 4, Verdi
 
 export interface Step {
   job?: string;
+  /** Its first line, and the name that the prefix gives it. */
   title?: string;
+  name?: string;
   kind: "set-up" | "work" | "clean-up";
   /** In order. Other jobs' rows may stand between them. */
   rows: number[];
@@ -54,6 +56,7 @@ class JobReader {
     if (stepName !== undefined && stepName !== this.stepName && this.stepName !== undefined) this.open("work");
     this.stepName = stepName ?? this.stepName;
     this.parts[row] = this.readHeader(text) ?? this.readResult(row, text) ?? this.readStructure(text);
+    this.step.name ??= this.stepName;
     this.step.rows.push(row);
   }
 
@@ -112,7 +115,7 @@ class JobReader {
   }
 
   private readStructure(text: string): number {
-    const { cleanUp, step, header, jobName, chatter, jobFailed, stepPassed } = this.provider;
+    const { cleanUp, step, echo, header, jobName, chatter, jobFailed, stepPassed } = this.provider;
     // Where a step's result is its last line, what follows the last of them is clean-up.
     const isOver = stepPassed && this.step.outcome && text !== "";
     if (cleanUp?.test(text)) {
@@ -127,6 +130,11 @@ class JobReader {
       this.headerPart = header && Part.Script;
       this.namingRow = undefined;
       return Part.Title;
+    }
+    const echoed = this.step.rows.length === 1 ? echo?.exec(text)?.groups?.title : undefined;
+    if (echoed !== undefined) {
+      this.step.title = echoed;
+      return Part.Script;
     }
     if (isOver) this.open("clean-up");
     const name = jobName?.exec(text)?.groups?.name;

@@ -14,34 +14,32 @@ import { Part, type Step } from "./steps.ts";
 const MOST_SCRIPT_ROWS = 10;
 const TITLE_WIDTH = 200;
 
-function labelOf(step: Step, own?: Step): string {
-  if (!own) return "other jobs";
-  return step.rows[0] < own.rows[0] ? "set-up and earlier steps" : "later steps and clean-up";
-}
-
 /** Once the rules have marked the steps in focus, puts the other rows back as noise. */
-export function markSteps(sheet: Sheet, { steps, focus, texts }: JobLog): void {
-  if (sheet.options.baseline) hideBaseline(sheet, sheet.options.baseline);
-  const [inFocus, byJob] = [new Set(focus), Map.groupBy(focus, ({ job }) => job)];
-  for (const step of steps) {
-    const label = inFocus.has(step) ? undefined : labelOf(step, byJob.get(step.job)?.at(-1));
-    for (const row of step.rows) {
-      const wasBlanked = sheet.page.texts[row] === "" && texts[row].trim() !== "";
-      sheet.page.texts[row] = texts[row];
-      if (!wasBlanked) continue;
-      sheet.roles[row] = Role.Noise;
-      sheet.owners[row] = CI;
-      sheet.rate(row, Worth.Noise, label);
-      // The query may ask about any step.
-      if (sheet.options.query) sheet.texts[row] = texts[row];
-    }
-  }
+export function markSteps(sheet: Sheet, { focus, texts, parts, hasLanes }: JobLog): void {
+  if (sheet.options.baseline) hideBaseline(sheet, texts, sheet.options.baseline);
+  const rows = focus.flatMap((step) => step.rows);
+  const [inFocus, end] = [new Set(rows), rows.findLast((row) => parts[row] !== Part.Chatter) ?? 0];
+  const labelOf = (row: number): string | undefined => {
+    if (inFocus.has(row) && row < end) return undefined;
+    if (hasLanes) return "other steps and jobs";
+    return row < end ? "set-up and earlier steps" : "later steps and clean-up";
+  };
+  texts.forEach((text, row) => {
+    const wasBlanked = sheet.page.texts[row] === "" && text.trim() !== "";
+    sheet.page.texts[row] = text;
+    if (!wasBlanked) return;
+    sheet.roles[row] = Role.Noise;
+    sheet.owners[row] = CI;
+    sheet.rate(row, Worth.Noise, labelOf(row));
+    // The query may ask about any step.
+    if (sheet.options.query) sheet.texts[row] = text;
+  });
 }
 
 /** A step's name, its script and the service's word on it. */
-function raiseFrame(sheet: Sheet, { rows, title }: Step, { parts, texts }: JobLog, worth: number): void {
+function raiseFrame(sheet: Sheet, { rows }: Step, { parts, texts }: JobLog, worth: number): void {
   const script = rows.filter((row) => parts[row] === Part.Script && texts[row].trim());
-  const repeatsTitle = script.length === 1 && title?.endsWith(texts[script[0]]);
+  const repeatsTitle = script.length === 1 && texts[rows[0]].endsWith(texts[script[0]]);
   if (!repeatsTitle) for (const row of script.slice(0, MOST_SCRIPT_ROWS)) sheet.raise(row, Worth.Warning);
   const marks = rows.filter((row) => parts[row] === Part.Mark);
   for (const row of marks) if (sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Listed - 1);
@@ -58,7 +56,7 @@ function weighStep(sheet: Sheet, step: Step, log: JobLog, findingsByHead: Readon
   const isSuspect = hasFailed || log.leadIns.has(step);
   doubtLoggedErrors(sheet, output, findings, isSuspect);
   raiseFrame(sheet, step, log, hasFailed ? Worth.Summary : Worth.Ending);
-  if (log.hasLanes && step.job) for (const row of step.rows) sheet.headings.getOrInsert(row, step.job);
+  if (step.name) for (const row of step.rows) sheet.headings.getOrInsert(row, `${step.job}\t${step.name}`);
   if (!isSuspect) return;
   dropScatteredRows(sheet, output, findings);
   raiseFailuresInFull(sheet, findings);

@@ -24,7 +24,8 @@ class ReleaseCommand extends Command {
     const unknown = asked.find((platform) => !PLATFORMS.includes(platform));
     if (unknown) throw new UsageError(`There is no platform ${unknown}. There are: host, ${PLATFORMS.join(", ")}.`);
     // The address is written into shell and Ruby source.
-    if (!/^(?:https?:\/\/[\w.:/~%-]+)?$/.test(this.url)) throw new UsageError(`${this.url} is not a plain web address.`);
+    if (!/^(?:https?:\/\/[\w.:/~%-]+)?$/.test(this.url))
+      throw new UsageError(`${this.url} is not a plain web address.`);
 
     const folder = resolve(this.out);
     if (!this.indexOnly) {

@@ -8,7 +8,9 @@ import { parse } from "./parse.ts";
 const USAGE_ERROR = 2;
 
 async function execute(args: string[]): Promise<number> {
-  const classes = Object.hasOwn(COMMANDS, args[0]) ? (await COMMANDS[args[0]]()).default : [...(await allCommands()), Builtins.HelpCommand, Builtins.VersionCommand];
+  const classes = Object.hasOwn(COMMANDS, args[0])
+    ? (await COMMANDS[args[0]]()).default
+    : [...(await allCommands()), Builtins.HelpCommand, Builtins.VersionCommand];
   const cli = Cli.from(classes, { binaryName: "tc", binaryLabel: "tc", binaryVersion: version, enableColors: false });
   const context = { ...Cli.defaultContext, stdout: streamFor(STDOUT), stderr: streamFor(STDERR) };
   const command = parse(cli, args, context);

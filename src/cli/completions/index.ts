@@ -35,7 +35,8 @@ export function menusOf(definitions: Definition[]): Menu[] {
     const words = wordsOf(definition);
     for (const [depth, word] of words.entries()) {
       const { commands } = menuAt(words.slice(0, depth));
-      if (commands.every((it) => it.word !== word)) commands.push({ word, description: oneLine(definition.description) });
+      if (commands.every((it) => it.word !== word))
+        commands.push({ word, description: oneLine(definition.description) });
     }
     menuAt(words).options.push(...optionsOf(definition));
   }

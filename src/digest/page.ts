@@ -18,6 +18,8 @@ export interface Page {
   isComplete: boolean;
   /** Lines that look like distinct failures and have no row. */
   droppedAlarms: number;
+  /** Whether the rows are text that events carried. Their numbers are the events', so they may skip or repeat. */
+  isCarried?: boolean;
 }
 
 export function pageOf(scan: Scan): Page {

@@ -1,4 +1,5 @@
 // The steps from a page to a digest, in order.
+import { carriedPage } from "../formats/shapes/data/index.ts";
 import { SHAPES } from "../formats/shapes/index.ts";
 import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
 import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
@@ -68,8 +69,10 @@ function write(sheet: Sheet): Fit {
 /** The digest of a page that may be changed. Where little would be saved, it has no body. */
 export function digestPage(page: Page, options: DigestOptions): Digest {
   const log = readJobLog(page, options);
-  const recognition = recognise(log?.page ?? page, log?.options ?? options);
-  const sheet = markedSheet(log?.page ?? page, log?.options ?? options, recognition);
+  const carried = options.lossless || options.formats?.events?.enabled === false ? undefined : carriedPage(page);
+  const inner = log?.page ?? carried ?? page;
+  const recognition = recognise(inner, log?.options ?? options);
+  const sheet = markedSheet(inner, log?.options ?? options, recognition);
   if (options.lossless) rateLossless(sheet);
   else rateByNeed(sheet, log);
 
@@ -103,7 +106,7 @@ export function digestPage(page: Page, options: DigestOptions): Digest {
   if (options.lossless && !page.isComplete) return unchanged("little-saving");
 
   const { text, gaps, printed, shown } = write(sheet);
-  const hidesText = gaps.length > 0 || Boolean(log?.hasPrefixes);
+  const hidesText = gaps.length > 0 || Boolean(log?.hasPrefixes || inner.isCarried);
   const tokensAfter = estimateTokens(text);
   const savesEnough = tokensAfter + (hidesText ? FOOTER_TOKENS : 0) <= tokensBefore * (1 - LEAST_SAVING);
   if (!savesEnough && (mayPass || !hidesText)) return unchanged("little-saving");

@@ -1,6 +1,7 @@
 // The only code that writes digest text. Promise 2: rows are the tool's own words, and tc's are in brackets.
 import { clip } from "./clip.ts";
 import { counted, headingAfter } from "./lines.ts";
+import type { Page } from "./page.ts";
 import { Role, type Sheet } from "./sheet.ts";
 import type { Digest, LineRange, PrintedLine } from "./types.ts";
 
@@ -43,6 +44,7 @@ export function revealCheapRuns({ page, size, forms, options, owners }: Sheet, s
     let [last, tokens] = [first, page.tokens[first]];
     while (last + 1 < size && !shown[last + 1]) tokens += page.tokens[++last];
     const isWhole =
+      page.isCarried ||
       (page.numbers[last + 1] ?? page.lineCount + 1) - (page.numbers[first - 1] ?? 0) === last - first + 2;
     const isAskedFor = options.filters?.some((filter) => filter.name === owners[first]);
     if (isWhole && tokens <= BARE_MARKER_TOKENS && last - first < 6 && !forms.has(first) && !isAskedFor)
@@ -73,6 +75,17 @@ function unnamedFindings(sheet: Sheet, shown: Uint8Array): Map<number, string> {
   return unnamed;
 }
 
+/** The lines of the original between two shown rows. Where there are none, the range ends before it starts. */
+function linesBetween({ numbers, pieces, lineCount, isCarried }: Page, previous: number, row: number): LineRange {
+  if (isCarried) {
+    const hidden = numbers.subarray(previous + 1, row).toSorted();
+    return hidden.length ? [hidden[0], hidden[hidden.length - 1]] : [1, 0];
+  }
+  // Between pieces of one long line, the gap lies inside that line.
+  const from = previous < 0 ? 1 : numbers[previous] + 1 - pieces[previous];
+  return [from, row < numbers.length ? numbers[row] - 1 + pieces[row] : lineCount];
+}
+
 export function render(sheet: Sheet, shown: Uint8Array): Rendering {
   const { numbers, pieces, texts, lineCount } = sheet.page;
   const [notes, unnamed] = [notesByRow(sheet, shown), unnamedFindings(sheet, shown)];
@@ -82,9 +95,7 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
   let heading: string | undefined;
   for (let row = 0; row <= sheet.size; row++) {
     if (row < sheet.size && !shown[row]) continue;
-    // Between pieces of one long line, the gap lies inside that line.
-    const from = previous < 0 ? 1 : numbers[previous] + 1 - pieces[previous];
-    const to = row < sheet.size ? numbers[row] - 1 + pieces[row] : lineCount;
+    const [from, to] = linesBetween(sheet.page, previous, row);
     if (from <= to) {
       const label = pieces[previous] || pieces[row] ? "in part" : labelOf(sheet, unnamed, previous + 1, row - 1);
       const text = `[${from === to ? from : `${from}-${to}`}${label && `: ${label}`}]`;
@@ -93,13 +104,13 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
       canJoin = false;
     }
     if (row === sheet.size) break;
-    previous = row;
+    previous = sheet.spans.get(row) ?? row;
     const form = sheet.forms.get(row);
     const text = clip(sheet, row, form ?? texts[row]);
     const isWhole = !sheet.shortened.has(row) && text === (form ?? texts[row]);
-    if (!isWhole) gaps.push([numbers[row], numbers[row]]);
-    const place = { first: numbers[row], last: numbers[row] };
-    const line = { ...place, text, source: isWhole && !pieces[row] ? texts[row] : undefined };
+    if (!isWhole) gaps.push([numbers[row], numbers[previous]]);
+    const place = { first: numbers[row], last: numbers[previous] };
+    const line = { ...place, text, source: isWhole && !pieces[row] && previous === row ? texts[row] : undefined };
     const [above, join, last] = [sheet.headings.get(row), sheet.joins.get(row), printed[printed.length - 1]];
     if (form === "") {
       if (canJoin) extend(last, line, "");
@@ -108,8 +119,10 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
       else printed.push({ ...line, heading: above });
       [heading, canJoin] = [above, true];
     }
-    if (!notes.has(row)) continue;
-    printed.push({ ...place, text: notes.get(row)?.slice(1) ?? "", isNote: true });
+    const note = notes.get(row);
+    row = previous;
+    if (note === undefined) continue;
+    printed.push({ ...place, text: note.slice(1), isNote: true });
     canJoin = false;
   }
   const { droppedAlarms } = sheet.page;

@@ -39,7 +39,9 @@ class Plan {
       headingAfter(sheet.headings.get(row), shown[row - 1] ? sheet.headings.get(row - 1) : undefined) ?? "";
     const extra = heading + (sheet.notes.get(row)?.text ?? "");
     this.tokens +=
-      (sheet.page.tokens[row] * length) / (original.length || 1) +
+      (sheet.spans.has(row)
+        ? estimateTokens(sheet.forms.get(row) ?? "")
+        : (sheet.page.tokens[row] * length) / (original.length || 1)) +
       gaps * MARKER_TOKENS +
       (extra ? estimateTokens(extra) : 0);
     this.chars += length + 1 + gaps * MARKER_CHARS + extra.length;
@@ -66,5 +68,6 @@ export function select(sheet: Sheet, maxChars: number): Uint8Array {
   }
   const withGuesses = plan.tokens + allowance * GUESS_SHARE;
   for (const row of sheet.guesses) plan.add(row, withGuesses, maxChars);
+  for (const [first, last] of sheet.spans) plan.shown.fill(plan.shown[first], first, last + 1);
   return plan.shown;
 }

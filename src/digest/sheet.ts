@@ -124,6 +124,8 @@ export class Sheet {
   readonly notes = new Map<number, Note>();
   /** A row's text without what is factored out. An empty form prints nothing, not even a gap. */
   readonly forms = new Map<number, string>();
+  /** The last row that a row's form stands for, where that is a later one. */
+  readonly spans = new Map<number, number>();
   /** The rows whose form leaves out text that stands nowhere else. */
   readonly shortened = new Set<number>();
   /** Factored-out text, such as a path, printed above a shown row without the lines that the heading before it began with. */

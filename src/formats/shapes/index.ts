@@ -1,6 +1,7 @@
 import type { Sheet } from "../../digest/sheet.ts";
 import { blame } from "./blame.ts";
 import { commitLog } from "./commit-log.ts";
+import { json, listing, table } from "./data/index.ts";
 import { diff } from "./diff.ts";
 import { diffstat } from "./diffstat.ts";
 import { longListing } from "./long-listing.ts";
@@ -16,4 +17,16 @@ export interface Shape {
 }
 
 /** In the order in which they get to claim rows, which is before the formats' rules. */
-export const SHAPES: readonly Shape[] = [commitLog, diff, diffstat, blame, longListing, tree, matchList, pathList];
+export const SHAPES: readonly Shape[] = [
+  commitLog,
+  diff,
+  json,
+  diffstat,
+  blame,
+  longListing,
+  tree,
+  matchList,
+  pathList,
+  table,
+  listing,
+];

@@ -1,0 +1,106 @@
+// The one way in which records are picked, whichever syntax they came in.
+import type { Sheet } from "../../../digest/sheet.ts";
+import { asksAboutTrouble, asksForAll, hitsIn, namedColumns, namedInCommand } from "./answers.ts";
+import { type Column, columnsOf, templateOf } from "./columns.ts";
+import { childrenOf, type Datum } from "./datum.ts";
+import { extremesIn, failuresIn, type Group, isStateColumn, odditiesIn } from "./standouts.ts";
+
+/** A record this large is a document of its own, which may be shown in part. */
+export const LARGE_RECORD = 500;
+const FEWEST_TO_SAMPLE = 20;
+const FEWEST_TO_SEARCH = 6;
+const MOST_TALLIED = 8;
+const FEWEST_OF_A_MAP = 8;
+
+export interface Picks {
+  /** Answers to an explicit query, best first. */
+  hits: number[];
+  /** Records that may be what the reader is after. They displace nothing. */
+  guesses: number[];
+  failures: Group[];
+  oddities: Group[];
+  samples: number[];
+  /** The fields that the query asks about, and those that give a record's state. */
+  telling: Column[];
+  /** What is done with the other records: nothing, or they are named, or they are shown as room allows. */
+  rest: "hidden" | "named" | "shown";
+  isAnswered: boolean;
+  tally: string;
+}
+
+/** Whether its children are records: a list, or a map from names to objects of one kind. */
+export function isRun({ children = [], isList }: Datum): boolean {
+  if (isList) return children.length >= 3;
+  if (children.length < FEWEST_OF_A_MAP) return false;
+  const firstKeys = children.slice(0, 50).map((child) => childrenOf(child)[0]?.key);
+  const usual = firstKeys[firstKeys.length >> 1];
+  return Boolean(usual) && firstKeys.filter((key) => key === usual).length > firstKeys.length * 0.7;
+}
+
+/** Whether the records are things with names of their own, any of which may be the one that is wanted. */
+function isCatalogue(run: Datum, columns: readonly Column[], count: number): boolean {
+  return (
+    !run.isList ||
+    columns.some((column) => {
+      if (column.cells.length * 2 < count || column.categories) return false;
+      const { sample } = column;
+      return new Set(sample.map(templateOf)).size * 2 > sample.length;
+    })
+  );
+}
+
+function tallyOf(states: readonly Column[], count: number): string {
+  const tallies = states.slice(0, 2).map(({ key, categories }) => {
+    const counts = [...(categories ?? [])].sort((a, b) => b[1].length - a[1].length);
+    return `; ${key}: ${counts.map(([value, cells]) => `${cells.length} ${value || "empty"}`).join(", ")}`;
+  });
+  return `${count} records${tallies.join("")}`;
+}
+
+function isTallied({ categories, cells, records }: Column, count: number): boolean {
+  if (!categories || categories.size > MOST_TALLIED || cells.length !== count) return false;
+  return records.every((record, index) => record === index) && [...categories.keys()].every((name) => name.length < 40);
+}
+
+/** Picks from a run that takes `tokens` to print. */
+export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: number): Picks {
+  const records = childrenOf(run);
+  const count = records.length;
+  const columns = columnsOf(records);
+  const query = options.queryIsGuess ? "" : (options.query ?? "");
+  const found = options.query ? hitsIn(records, columns, options.query) : [];
+  const hits = query ? found : [];
+  const asked = query ? namedColumns(columns, query) : [];
+  const failures = failuresIn(columns);
+  const askedOddities = asked.flatMap((column) => odditiesIn(column, count));
+  const oddities = columns.flatMap((column) => (asked.includes(column) ? [] : odditiesIn(column, count)));
+  const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
+    isTallied(column, count),
+  );
+
+  const isLarge = run.size > count * LARGE_RECORD;
+  const isSearched = hits.length > 0 && hits.length < count && (count >= FEWEST_TO_SEARCH || tokens > limits.budget);
+  const isTriaged =
+    failures.length > 0 &&
+    failures.flat().length * 2 <= count &&
+    (query ? asksAboutTrouble(query) : count >= FEWEST_TO_SAMPLE && !isLarge);
+  const isAnswered = (isSearched || isTriaged) && !asksForAll(query) && tokens > limits.budget / 3;
+  // A question that no value answers may turn on any record, so only size is then a reason to sample.
+  const room = query && !askedOddities.length ? limits.ceiling : limits.budget;
+  const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isCatalogue(run, columns, count);
+
+  const firstOfEachState = states.flatMap(({ categories }) =>
+    [...(categories?.values() ?? [])].map(([first]) => first),
+  );
+  return {
+    hits,
+    guesses: [...(query ? [] : found), ...namedInCommand(columns, options.command ?? "")],
+    failures,
+    oddities: [...askedOddities, ...asked.flatMap(extremesIn), ...oddities.sort((a, b) => a.length - b.length)],
+    samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...firstOfEachState])],
+    telling: [...asked, ...columns.filter((column) => isStateColumn(column) && column.depth <= 2)],
+    rest: isAnswered && isLarge ? "named" : isAnswered || isSampled ? "hidden" : "shown",
+    isAnswered,
+    tally: tallyOf(states, count),
+  };
+}

@@ -78,7 +78,6 @@ describeWithClients("the ledger in Claude Code", () => {
     const sum = (results, names) => names.reduce((tokens, name) => tokens + countTokens(results[name].text), 0);
     for (const name of Object.keys(COMMANDS)) {
       if (!recorded.includes(name)) expect(withTc[name]).toEqual(without[name]);
-      const run = runs.find((run) => run.command === COMMANDS[name]); console.log("DEBUG", name, run?.baseline, sum(without,[name]), run?.sent, sum(withTc,[name]));
     }
     expectAgreement("without tc", total.baseline, sum(without, recorded));
     expectAgreement("sent", total.sent, sum(withTc, recorded));

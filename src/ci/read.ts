@@ -1,7 +1,8 @@
 // Reads logs as services hand them out: plain, gzipped, or GitHub's zip of a whole run.
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { unzipSync } from "fflate";
+// The build for Node looks for worker threads at run time.
+import { unzipSync } from "fflate/browser";
 import { messageOf, UserError } from "../errors.ts";
 import type { CiLog } from "./types.ts";
 

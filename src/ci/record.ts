@@ -2,7 +2,8 @@
 import { shellWord } from "../compress/program-name.ts";
 import { messageOf } from "../errors.ts";
 import { RunError, startChild } from "../run/child.ts";
-import { forwardSignals } from "../run/signals.ts";
+import { cameFromKeyboard, onSignals } from "../run/signals.ts";
+import { ignoresHangup } from "../run/system.ts";
 import { MAX_LOG_BYTES } from "./read.ts";
 import type { CiLog } from "./types.ts";
 
@@ -33,8 +34,9 @@ export async function recordCommand(
   argv: readonly string[],
   write: (bytes: Uint8Array) => void,
 ): Promise<Required<CiLog>> {
-  const child = startChild(argv);
-  const stopForwarding = forwardSignals(child.kill, () => {});
+  const nohup = ignoresHangup();
+  const child = startChild(argv, { nohup });
+  const stopForwarding = onSignals((signal) => cameFromKeyboard(signal) || child.kill(signal), { hangup: !nohup });
   const tail = new Tail();
   try {
     for await (const chunk of child.output) {

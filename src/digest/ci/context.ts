@@ -9,12 +9,15 @@ const ENDING_ROWS = 50;
 const LAST_WORDS = 4;
 /** How much less each row before a step's end is worth than the one after it. */
 const FADE = 0.8;
+const MOST_PRELUDE_ROWS = 6;
 const MOST_SEQUEL_ROWS = 12;
 /** Of the budget, what lines that only look like errors may take before they have to compete for it. */
 const LOGGED_ERRORS_SHARE = 0.4;
 /** Words of failure that are no part of a name such as `error.js` or `fail-fast`, and count no zero. */
 const FAILING =
   /(?<![\w/.-]|\b(?:0|no|without) )(?:fail(?:ed|ures?|ing|s)?|errors?|fatal|abort(?:ed|ing)|crashed|killed|timed out|exception)(?![\w/-]|\.\w|[:=] ?0\b)/i;
+/** How many runners list a failed test. */
+const FAILURE_BULLET = /^\s*(?:\d+\)|\[-\]|\[FAIL\w*\]) \S/;
 
 function rowsOf({ first, last }: Finding): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -80,24 +83,37 @@ export function dropScatteredRows(sheet: Sheet, rows: readonly number[], finding
   }
 }
 
-/** A tool that no rule knows tells of a failure in its own words, and the lines under those go on with it. */
+function raiseAround(sheet: Sheet, head: number, worth: number): void {
+  const { texts, roles } = sheet;
+  for (let before = 1; before <= MOST_PRELUDE_ROWS; before++) {
+    if (isLoose(sheet, head - before)) sheet.raise(head - before, worth - 10 - 3 * before);
+    else if (roles[head - before] !== Role.Blank) break;
+  }
+  let row = head + 1;
+  while (roles[row] === Role.Body) row++;
+  for (let count = 0; count < MOST_SEQUEL_ROWS && row < sheet.size; row++) {
+    if (roles[row] === Role.Blank) continue;
+    const isUnder = count === 0 || indentOf(texts[row]) > indentOf(texts[head]);
+    if (!isLoose(sheet, row) || (count >= MOST_SEQUEL_ROWS / 2 && !isUnder)) break;
+    sheet.raise(row, worth - (isUnder ? 1 : 8) - ++count);
+  }
+}
+
+/** A tool that no rule knows tells of a failure in its own words, and the lines around those go on with it. */
 export function raiseUnknownFailures(sheet: Sheet, rows: readonly number[]): void {
-  const { texts, worths } = sheet;
+  const { texts, worths, roles } = sheet;
   const heads = rows.filter((row) => {
-    if (sheet.roles[row] === Role.Head) return worths[row] >= Worth.Listed;
-    return isLoose(sheet, row) && worths[row] >= Worth.Floor && FAILING.test(matchable(texts[row]));
+    if (roles[row] === Role.Head) return worths[row] >= Worth.Alarming && worths[row] !== Worth.Warning;
+    const text = matchable(texts[row]);
+    return isLoose(sheet, row) && worths[row] >= Worth.Aside && (FAILING.test(text) || FAILURE_BULLET.test(text));
   });
-  for (const head of heads) {
-    const worth = Worth.Alarming + 4 + 6 * progressOf(rows, head);
-    sheet.raise(head, worth);
-    for (const row of [head - 1, head - 2]) if (isLoose(sheet, row)) sheet.raise(row, worth - 10 - 4 * (head - row));
-    let row = head + 1;
-    while (sheet.roles[row] === Role.Body) row++;
-    for (let count = 0; count < MOST_SEQUEL_ROWS && row < sheet.size; row++) {
-      if (sheet.roles[row] === Role.Blank) continue;
-      const isUnder = indentOf(texts[row]) > indentOf(texts[head]);
-      if (!isLoose(sheet, row) || (count >= 4 && !isUnder)) break;
-      sheet.raise(row, worth - (isUnder ? 2 : 8) - ++count);
+  for (const group of Map.groupBy(heads, (row) => sheet.folds.templates[row]).values()) {
+    // A line that comes many times over is more likely routine.
+    const penalty = Math.min(Math.log2(group.length) * 2, 10);
+    for (const head of group) {
+      const worth = Worth.Alarming + (/fail/i.test(texts[head]) ? 8 : 4) + 6 * progressOf(rows, head) - penalty;
+      sheet.raise(head, worth);
+      raiseAround(sheet, head, worth);
     }
   }
 }

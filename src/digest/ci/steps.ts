@@ -92,8 +92,7 @@ class JobReader {
     if (command !== undefined) this.reopen(command, row);
     const outcome = stepFailed?.test(text) ? "failed" : stepPassed?.test(text) ? "passed" : undefined;
     if (outcome) {
-      if (this.namingRow !== undefined) this.parts.fill(Part.Script, this.namingRow + 1, row);
-      if (this.namingRow !== undefined) this.parts[this.namingRow] = Part.Mark;
+      if (this.namingRow !== undefined && this.namingRow < row) this.closeQuote(this.namingRow, row);
       this.namingRow = undefined;
       if (this.step.outcome !== "failed") this.step.outcome = outcome;
       return Part.Mark;
@@ -101,6 +100,13 @@ class JobReader {
     const verdict = jobFailed?.test(text) ? "failed" : jobPassed?.test(text) ? "passed" : undefined;
     this.verdict = verdict ?? this.verdict;
     return verdict && Part.Verdict;
+  }
+
+  /** A mark of several lines repeats the script, whose length it so gives away. */
+  private closeQuote(first: number, last: number): void {
+    for (const row of this.step.rows.slice(1, last - first)) this.parts[row] = Part.Script;
+    this.parts.fill(Part.Chatter, first + 1, last);
+    this.parts[first] = Part.Mark;
   }
 
   /** A tool may print what looks like the start of a step. The mark that names the real one takes those back in. */

@@ -3,6 +3,7 @@ import { indentOf } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const LEAST_RELEVANCE = 0.3;
+const LAST_STEPS = 10;
 const MOST_REVIVED_NOISE = 12;
 
 function isOpen({ roles }: Sheet, row: number): boolean {
@@ -13,7 +14,7 @@ function raiseEnds(sheet: Sheet): void {
   const hasSummary = sheet.roles.includes(Role.Summary);
   const isUnexplained = Boolean(sheet.options.exitCode) && !sheet.findings.some((finding) => finding.isFailure);
   // A run that ends without a summary may have crashed, so its very last line stays, even a passing test.
-  for (let row = sheet.size - 1, seen = 0; row >= 0 && seen < (isUnexplained ? 30 : 6); row--) {
+  for (let row = sheet.size - 1, seen = 0; row >= 0 && seen < (isUnexplained ? 30 : 12); row--) {
     if (sheet.roles[row] === Role.Blank) continue;
     if (sheet.roles[row] === Role.Structured) break;
     const isBuiltInNoise = !sheet.options.filters?.some((filter) => filter.name === sheet.owners[row]);
@@ -21,6 +22,8 @@ function raiseEnds(sheet: Sheet): void {
     if (isFinal || (seen < 3 && sheet.roles[row] === Role.Unknown && sheet.worths[row] > Worth.Aside))
       sheet.raise(row, Worth.Summary - 1);
     else if (isOpen(sheet, row) && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Ending - seen / 2);
+    // What a run did just before it failed may look like all that it did earlier.
+    else if (isUnexplained && seen < LAST_STEPS && sheet.labels[row] === "similar lines") sheet.raise(row, Worth.Rare);
     seen++;
   }
   for (let row = 0; row < Math.min(3, sheet.size); row++) {

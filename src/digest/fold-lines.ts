@@ -6,6 +6,8 @@ import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const FEWEST_TWINS = 8;
 const FEWEST_LOOK_ALIKES = 4;
+const ALARM_SHARE = 0.5;
+const UNKNOWN_SHARE = 0.8;
 const SIMILAR = "similar lines";
 
 function unknownRows({ roles, size }: Sheet): number[] {
@@ -52,6 +54,7 @@ const countOf = (sheet: Sheet, rows: readonly number[]): number =>
 
 /** Lines that differ only in numbers and ids always fold. Those that differ in words fold only to meet the budget. */
 function foldLookAlikes(sheet: Sheet, rows: readonly number[], room: number): void {
+  if (rows.length < FEWEST_LOOK_ALIKES) return;
   const { twins, templates } = sheet.folds;
   const isTight = tokensOf(sheet, rows) > room;
   for (const group of Map.groupBy(rows, (row) => twins[row]).values()) {
@@ -103,8 +106,12 @@ export function foldUnknownRows(sheet: Sheet): void {
     return;
   }
   for (const row of fresh) if (isDecoration(texts[row])) sheet.rate(row, Worth.Aside);
-  const content = fresh.filter((row) => sheet.worths[row] > Worth.Aside);
-  if (content.length >= FEWEST_LOOK_ALIKES) foldLookAlikes(sheet, content, sheet.allowance * 0.8);
+  // Alarming lines fold among themselves, and only once they crowd out the rest.
+  const alarms = fresh.filter((row) => alarming[row]);
+  const alarmRoom = Math.min(tokensOf(sheet, alarms), sheet.allowance * ALARM_SHARE);
+  foldLookAlikes(sheet, alarms, alarmRoom);
+  const calm = fresh.filter((row) => !alarming[row] && sheet.worths[row] > Worth.Aside);
+  foldLookAlikes(sheet, calm, sheet.allowance * UNKNOWN_SHARE - alarmRoom / 2);
 }
 
 /** Whether most of the rows are a few lines over and over with other numbers. */

@@ -43,12 +43,17 @@ function candidatesOf({ page }: Sheet, format: Format): Candidate[] {
 /** A rule with `before` is too broad for the whole output, so it reaches back only as far as its tool's does. */
 function applyScoped({ texts, roles }: Sheet, rowRules: RowRules, rule: Rule): void {
   let isInScope = false;
+  if (!texts.some((text) => matches(rule, matchable(text)))) return;
   for (let row = texts.length - 1; row >= 0; row--) {
     const text = matchable(texts[row]);
     const current = rowRules[row];
     if (rule.before?.test(text)) isInScope = true;
     else if (current?.spec.action === "summary" && current.format.name !== GENERIC) isInScope = false;
-    else if (isInScope && roles[row] === Role.Unknown && (!current || current.format.name === GENERIC)) {
+    else if (
+      isInScope &&
+      roles[row] === Role.Unknown &&
+      (!current || (current.format.name === GENERIC && current.format !== rule.format))
+    ) {
       if (matches(rule, text)) rowRules[row] = rule;
     }
   }
@@ -88,7 +93,8 @@ export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recogni
     else if (indentOf(text) < 0) roles[row] = Role.Blank;
     else rowRules[row] = firstMatch(rules, text, row);
   }
-  for (const rule of [...filters, ...builtIns].flatMap(rulesOf)) if (rule.before) applyScoped(sheet, rowRules, rule);
+  for (const rule of [...filters, ...builtIns, generic].flatMap(rulesOf))
+    if (rule.before) applyScoped(sheet, rowRules, rule);
   dropRareGenericNoise(sheet, rowRules);
   return rowRules;
 }

@@ -37,6 +37,7 @@ function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules:
     if (other && (other.spec.action === "pass" || (!isGeneric(other) && other.spec.action !== "clip"))) break;
     const isIndented = indentOf(text) > indent;
     const isAdjacent = row === last + 1;
+    if (other?.before || (other?.spec.action === "summary" && !isAdjacent)) break;
     const frame = frameAt(texts, row);
     if (frame) row = frame.end;
     else if (PYTHON_TRACEBACK.test(text) && last === head && isAdjacent) awaitsException = true;

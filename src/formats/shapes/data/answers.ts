@@ -1,18 +1,21 @@
 // Finds the records and columns that a query, or the command itself, asks for.
 import { contentWords, rankLines } from "../../../kernel/index.ts";
 import type { Column } from "./columns.ts";
-import { type Datum, textOf } from "./datum.ts";
+import { type Datum, identifiersOf, textOf } from "./datum.ts";
 
 const WORD = /[\p{L}\d](?:[\p{L}\d_.@/-]*[\p{L}\d])?/gu;
-const MOST_WORDS = 16;
+const NAME_PART = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+/gu;
+const GENERAL_KEY = /^(?:kind|type|namespace)$/i;
+const MOST_WORDS = 12;
 const MOST_CANDIDATES = 2000;
 const NEAR_BEST = 0.7;
 /** A word that this few records hold names them, whatever else the query says. */
 const FEW_HOLDERS = 8;
 
-/** Whether the question is about every record, so that no few of them answer it. */
-export const asksForAll = (query: string): boolean =>
-  /\b(?:all|each|every|list|compare|overview|sum|average|distinct|unique)\b/i.test(query);
+/** Whether a few records could answer the query: it is not about all of them, nor so long that it matches by chance. */
+export const isNarrow = (query: string): boolean =>
+  wordsIn(query).length <= MOST_WORDS &&
+  !/\b(?:all|each|every|list|compare|overview|sum|average|distinct|unique)\b/i.test(query);
 
 export const asksAboutTrouble = (query: string): boolean =>
   /\b(?:why|not|fail|err|wrong|broke|unhealth|health|crash|restart|problem|issue|stuck|down\b|unusual|anomal|odd\b|bad\b)/i.test(
@@ -68,8 +71,19 @@ export function namedInCommand(columns: readonly Column[], command: string): num
   });
 }
 
+/** The columns of whose name the query has at least half. */
 export function namedColumns(columns: readonly Column[], query: string): Column[] {
-  const keys = columns.map(({ key }) => key);
-  const scores = rankLines(keys, query);
-  return columns.filter((_, index) => scores[index] > 0);
+  const names = columns.map(({ key }) => key.match(NAME_PART) ?? []);
+  const scores = rankLines(names.flat(), query);
+  let at = 0;
+  return columns.filter((_, index) => {
+    const matched = names[index].filter(() => scores[at++] > 0);
+    return matched.length > 0 && matched.length * 2 >= names[index].length;
+  });
+}
+
+/** Whether the query calls the record by its name or id. */
+export function isNamedIn(query: string, record: Datum): boolean {
+  const words = wordsIn(query);
+  return identifiersOf(record).some(({ key, value }) => !GENERAL_KEY.test(key) && words.includes(value.toLowerCase()));
 }

@@ -24,11 +24,16 @@ interface Document {
   last: number;
 }
 
-/** Where JSON starts in the row, or -1. Indented JSON belongs to the line above it, unless it opens the output. */
-function openingIn(text: string, row: number): number {
+/**
+ * Where JSON starts in the row, or -1. Indented JSON belongs to the line above it, unless it opens the
+ * output or is the next record of a list whose start is missing, as after `tail`.
+ */
+function openingIn(texts: readonly string[], row: number): number {
+  const text = texts[row];
   const code = text.charCodeAt(0);
   if (code === 123 || code === 91 || (row === 0 && code === 32 && /^\s*[[{]/.test(text)))
     return OPENS_JSON.test(text) ? 0 : -1;
+  if (text.endsWith("{") && texts[row - 1] === `${text.slice(0, -1)}},`) return 0;
   return row < 40 && text.length > 70 ? (METER.exec(text)?.[0].length ?? -1) : -1;
 }
 
@@ -64,7 +69,7 @@ function isUsable(sheet: Sheet, source: Source, { value, first, last }: Document
 
 function mark(sheet: Sheet): void {
   const { texts, page } = sheet;
-  const start = texts.findIndex((text, row) => openingIn(text, row) >= 0);
+  const start = texts.findIndex((_, row) => openingIn(texts, row) >= 0);
   if (start < 0) return;
   const source = new Source(texts);
   const reader = new JsonReader(source.text);
@@ -72,7 +77,7 @@ function mark(sheet: Sheet): void {
   const documents: Document[] = [];
   let [rows, tokens] = [0, 0];
   for (let first = start; first < sheet.size; first++) {
-    const column = isFree(sheet, first) ? openingIn(texts[first], first) : -1;
+    const column = isFree(sheet, first) ? openingIn(texts, first) : -1;
     const value = column < 0 ? undefined : reader.read(source.starts[first] + column, root);
     if (!value) continue;
     const last = value.last <= source.starts[first + 1] ? first : source.rowAt(value.last - 1, first);
@@ -101,7 +106,7 @@ function mark(sheet: Sheet): void {
     writer.hasLeftOut = false;
     const json = writer.write(value, isWhole, documents.length > 1 ? `${index}.` : "");
     const [before, after] = [source.starts[first], source.starts[last + 1] - 1];
-    const meter = source.text.slice(before, value.first).trim();
+    const meter = source.text.slice(before, value.first).trimEnd();
     showRows(sheet, first, first);
     sheet.forms.set(first, (meter && `${meter}\n`) + json + source.text.slice(value.last, after));
     if (last > first) sheet.spans.set(first, last);

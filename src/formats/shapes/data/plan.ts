@@ -1,7 +1,7 @@
 // Decides what is kept of a tree of data. Its writers then only read `keep`.
 import type { Sheet } from "../../../digest/sheet.ts";
 import { rankLines } from "../../../kernel/index.ts";
-import { asksForAll } from "./answers.ts";
+import { isNarrow } from "./answers.ts";
 import { childrenOf, type Datum, identifiersOf, Keep, textOf } from "./datum.ts";
 import { type Reach, Urgency, type Want, Wants } from "./wants.ts";
 
@@ -31,7 +31,8 @@ function take(root: Datum, datum: Datum, size: number, limit: number): boolean {
   for (let above = datum.parent; above; above = above.parent) {
     if (above.keep === Keep.Whole) return true;
     if (above.keep === Keep.Part) continue;
-    const identifiers = above.parent?.isList ? identifiersOf(above).filter((other) => other !== datum) : [];
+    const identifiers =
+      above.parent?.isList || above.parent?.tally ? identifiersOf(above).filter((other) => other !== datum) : [];
     companions.push(...identifiers);
     cost += identifiers.reduce((sum, other) => sum + other.size, above.key.length + MARKER_CHARS);
   }
@@ -107,17 +108,21 @@ export function plan(sheet: Sheet, root: Datum, tokens: number, isFlat = false):
   if (fits(budget) && !wants.hidesRecords) return;
 
   const answers = query ? answersAmong(wants.list, query, queryIsGuess) : [];
-  const isNarrow = !queryIsGuess && !asksForAll(query) && !fits(budget);
+  const isPointed = !queryIsGuess && isNarrow(query) && !fits(budget);
   const [full, answered] = [ceiling * charsPerToken, budget * ANSWERED_SHARE * charsPerToken];
   // Data that fits the ceiling is not cut for the sake of the markers that it will not need.
   const whole = fits(ceiling) ? Number.POSITIVE_INFINITY : full;
   const limits: Record<Reach, number> = {
     ceiling: whole,
     budget: budget * charsPerToken,
-    plain: isNarrow && (wants.isAnswered || answers.length) ? answered : whole,
-    rest: isNarrow && wants.isAnswered ? answered : whole,
+    plain: isPointed && (wants.isAnswered || answers.length) ? answered : whole,
+    rest: isPointed && wants.isAnswered ? answered : whole,
     guess: budget * GUESS_SHARE * charsPerToken,
   };
+  // Ordinary records that cannot all be shown are only examples, for which the budget is enough.
+  const ordinary = wants.list.filter(({ urgency, reach }) => urgency >= Urgency.Rest && reach === "rest");
+  if (limits.rest === whole && ordinary.reduce((sum, { datum }) => sum + datum.size, 0) > whole)
+    for (const want of ordinary) want.reach = "budget";
   // The few scalars around the records, such as a total or a cursor, always stay.
   const envelope = wants.list.filter(({ datum, reach }) => reach === "plain" && isEnvelope(root, datum));
   for (const want of envelope) Object.assign(want, { urgency: Urgency.Oddity, reach: "ceiling" });

@@ -1,8 +1,8 @@
 // The one way in which records are picked, whichever syntax they came in.
 import type { Sheet } from "../../../digest/sheet.ts";
-import { asksAboutTrouble, asksForAll, hitsIn, namedColumns, namedInCommand } from "./answers.ts";
+import { asksAboutTrouble, hitsIn, isNamedIn, isNarrow, namedColumns, namedInCommand } from "./answers.ts";
 import { type Column, columnsOf, templateOf } from "./columns.ts";
-import { childrenOf, type Datum } from "./datum.ts";
+import { childrenOf, type Datum, identifiersOf } from "./datum.ts";
 import { extremesIn, failuresIn, type Group, isStateColumn, odditiesIn } from "./standouts.ts";
 
 /** A record this large is a document of its own, which may be shown in part. */
@@ -10,6 +10,7 @@ export const LARGE_RECORD = 500;
 const FEWEST_TO_SAMPLE = 20;
 const FEWEST_TO_SEARCH = 6;
 const MOST_TALLIED = 8;
+const MOST_NAMED = 40;
 const FEWEST_OF_A_MAP = 8;
 
 export interface Picks {
@@ -57,6 +58,11 @@ function tallyOf(states: readonly Column[], count: number): string {
   return `${count} records${tallies.join("")}`;
 }
 
+function namesOf(records: readonly Datum[]): string {
+  const names = records.slice(0, MOST_NAMED).map((record) => identifiersOf(record).find(({ key }) => key === "name"));
+  return records.length <= MOST_NAMED && names.every(Boolean) ? `: ${names.map((name) => name?.value).join(", ")}` : "";
+}
+
 function isTallied({ categories, cells, records }: Column, count: number): boolean {
   if (!categories || categories.size > MOST_TALLIED || cells.length !== count) return false;
   return records.every((record, index) => record === index) && [...categories.keys()].every((name) => name.length < 40);
@@ -79,15 +85,18 @@ export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: numb
   );
 
   const isLarge = run.size > count * LARGE_RECORD;
-  const isSearched = hits.length > 0 && hits.length < count && (count >= FEWEST_TO_SEARCH || tokens > limits.budget);
+  const isDistinct = isCatalogue(run, columns, count);
+  const isByName = isLarge && hits.slice(0, MOST_TALLIED).some((index) => isNamedIn(query, records[index]));
+  const isWorthSearching = tokens > limits.budget || (count >= FEWEST_TO_SEARCH && (isByName || !isDistinct));
+  const isSearched = hits.length > 0 && hits.length < count && isWorthSearching;
   const isTriaged =
     failures.length > 0 &&
     failures.flat().length * 2 <= count &&
     (query ? asksAboutTrouble(query) : count >= FEWEST_TO_SAMPLE && !isLarge);
-  const isAnswered = (isSearched || isTriaged) && !asksForAll(query) && tokens > limits.budget / 3;
+  const isAnswered = (isSearched || isTriaged) && isNarrow(query) && tokens > limits.budget / 3;
   // A question that no value answers may turn on any record, so only size is then a reason to sample.
   const room = query && !askedOddities.length ? limits.ceiling : limits.budget;
-  const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isCatalogue(run, columns, count);
+  const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isDistinct;
 
   const firstOfEachState = states.flatMap(({ categories }) =>
     [...(categories?.values() ?? [])].map(([first]) => first),
@@ -98,9 +107,12 @@ export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: numb
     failures,
     oddities: [...askedOddities, ...asked.flatMap(extremesIn), ...oddities.sort((a, b) => a.length - b.length)],
     samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...firstOfEachState])],
-    telling: [...asked, ...columns.filter((column) => isStateColumn(column) && column.depth <= 2)],
-    rest: isAnswered && isLarge ? "named" : isAnswered || isSampled ? "hidden" : "shown",
+    telling: [
+      ...asked.filter(({ categories }) => categories?.size !== 1),
+      ...columns.filter((column) => isStateColumn(column) && column.depth <= 2),
+    ],
+    rest: isAnswered && isLarge && !isByName ? "named" : isAnswered || isSampled ? "hidden" : "shown",
     isAnswered,
-    tally: tallyOf(states, count),
+    tally: tallyOf(states, count) + (isByName && isAnswered ? namesOf(records) : ""),
   };
 }

@@ -156,7 +156,8 @@ function readDelimitedBy(texts: readonly string[], first: number, delimiter: str
   const hasHeader =
     isHeader(head.cells) && !sample.some(({ cells }) => cells.some((cell, at) => cell && cell === head.cells[at]));
   // Without a header, only tabs say that these are cells and not sentences.
-  const isTabbed = delimiter === "\t" && width >= 3 && [head, ...sample].every(({ cells }) => cells[0] && cells[1]);
+  const isTabbed =
+    delimiter === "\t" && width >= 3 && [head, ...sample].every(({ cells }) => /\S$/.test(cells[0]) && cells[1]);
   if (!rows.length || !(hasHeader || isTabbed)) return undefined;
   const last = rows[rows.length - 1].last;
   return { first, last, names: hasHeader ? head.cells : [], rows: hasHeader ? rows : [head, ...rows] };

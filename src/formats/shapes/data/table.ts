@@ -1,7 +1,7 @@
 // Tables: CSV and TSV, aligned columns, and boxes.
 import { type Sheet, Worth } from "../../../digest/sheet.ts";
 import type { Shape } from "../index.ts";
-import { hideRows, isFree, isMainContent, noteTally, showRows, tokensIn } from "./claim.ts";
+import { hideRows, isFree, isMainContent, isReport, noteTally, showRows, tokensIn } from "./claim.ts";
 import { childrenOf, Datum, Keep, listOf } from "./datum.ts";
 import { plan } from "./plan.ts";
 import { isAlignedHeader, isRule, readAligned, readBoxed, readDelimited, type Table } from "./table-reader.ts";
@@ -82,7 +82,8 @@ function mark(sheet: Sheet): void {
   const rows = found.reduce((sum, { first, last }) => sum + last - first + 1, 0);
   // A coverage table is the one table that a passing test run prints to be read.
   const isCoverage = ({ names }: Table): boolean => !sheet.options.exitCode && COVERAGE.test(names.join(" "));
-  const tables = found.length && isMainContent(sheet, rows, tokensOf(found)) ? found : found.filter(isCoverage);
+  const tables =
+    found.length && !isReport(sheet) && isMainContent(sheet, rows, tokensOf(found)) ? found : found.filter(isCoverage);
   if (!tables.length) return;
   const root = listOf();
   for (const table of tables) addRun(sheet, root, table);

@@ -63,7 +63,8 @@ export class Wants {
     const picks = pickRecords(this.sheet, run, run.size / this.charsPerToken);
     // A run inside a record that is itself of little interest cannot claim more than that record.
     const isMinor = urgency >= Urgency.Name;
-    if (this.sheet.page.isComplete && records.length > MOST_OF_A_KIND) run.tally = picks.tally;
+    if (this.sheet.page.isComplete && (records.length > MOST_OF_A_KIND || picks.rest === "hidden"))
+      run.tally = picks.tally;
     this.isAnswered ||= picks.isAnswered && !isMinor;
     this.hidesRecords ||= picks.rest !== "shown" && !isMinor;
 
@@ -107,24 +108,29 @@ export class Wants {
     // No more than the ceiling can be shown, so a huge run is not walked to its end.
     const reachable = Math.min(records.length, Math.ceil(most / 4));
     const restReach = picks.rest === "named" ? "budget" : reach === "plain" ? "rest" : reach;
-    if (!this.isFlat) this.offerNames(records.slice(0, reachable), picks, Math.max(urgency, Urgency.Name), restReach);
+    const isTooLarge = run.size / this.charsPerToken > most;
+    if (!this.isFlat) {
+      const named = records
+        .slice(0, reachable)
+        .map((record) => record.size > (isTooLarge ? SMALL : LARGE_RECORD) && record);
+      this.offerNames(named, picks, Math.max(urgency, Urgency.Name), restReach);
+    }
     for (let index = 0, size = 0; picks.rest === "shown" && index < reachable; index++) {
       size += records[index].size;
       if (size > most * this.charsPerToken * MOST_OF_A_KIND) break;
       const rest = urgency < Urgency.Plain ? urgency : Urgency.Rest;
-      show(index, records[index].size > LARGE_RECORD ? Math.min(rest, Urgency.Name) : rest, rest, restReach);
+      show(index, records[index].size > LARGE_RECORD ? Math.min(rest, Urgency.Name + 0.5) : rest, rest, restReach);
     }
   }
 
-  /** Wants each large record's identifiers, state and the fields that were asked about. */
-  private offerNames(records: readonly Datum[], { telling }: Picks, urgency: number, reach: Reach): void {
-    const isLarge = (record?: Datum): record is Datum => record !== undefined && record.size > LARGE_RECORD;
-    for (const datum of records.filter(isLarge).flatMap(identifiersOf)) this.list.push({ datum, urgency, reach });
-    for (const column of telling) {
-      column.cells.forEach((datum, index) => {
-        if (isLarge(records[column.records[index]]) && datum.size <= SMALL)
-          this.list.push({ datum, urgency: urgency + 0.5, reach });
-      });
-    }
+  /** Wants these records' identifiers, their state and the fields that were asked about. */
+  private offerNames(records: readonly (Datum | false)[], { telling }: Picks, urgency: number, reach: Reach): void {
+    const identifiers = records.flatMap((record) => (record ? identifiersOf(record).slice(0, 1) : []));
+    const fields = telling.flatMap((column) =>
+      column.cells.flatMap((datum, at) => (records[column.records[at]] && datum.size <= SMALL ? [datum] : [])),
+    );
+    // Record by record, so that those that are named have their state too.
+    for (const datum of [...identifiers, ...fields].sort((a, b) => a.first - b.first))
+      this.list.push({ datum, urgency, reach });
   }
 }

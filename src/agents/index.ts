@@ -11,7 +11,7 @@ import type { Agent } from "./types.ts";
 export const AGENTS: Readonly<Record<string, () => Promise<{ default: Agent }>>> = {
   claude: () => import("./claude/index.ts"),
   codex: () => import("./codex.ts"),
-  gemini: () => import("./gemini.ts"),
+  gemini: () => import("./gemini/index.ts"),
   opencode: () => import("./opencode.ts"),
   copilot: () => import("./copilot.ts"),
   cline: () => import("./cline.ts"),

@@ -36,14 +36,17 @@ for (let round = 0; round < ROUNDS; round++) {
     const session_id = event.tool_response?.file ? `session-${round}` : "session";
     const stdin = Buffer.from(JSON.stringify({ session_id, cwd: box.cwd, tool_use_id: "call", ...event }));
     const start = performance.now();
-    const { stdout } = Bun.spawnSync(name in events ? [TC, "hook", "claude"] : [empty], { stdin, env: box.env });
-    fastest[name] = Math.min(fastest[name] ?? Infinity, performance.now() - start);
-    if (stdout.length) throw new Error(`The hook changed something ${name}.`);
+    const run = Bun.spawnSync(name in events ? [TC, "hook", "claude"] : [empty], { stdin, env: box.env });
+    const [wall, cpu] = [performance.now() - start, Number(run.resourceUsage.cpuTime.total) / 1000];
+    const best = fastest[name] ?? { wall, cpu };
+    fastest[name] = { wall: Math.min(best.wall, wall), cpu: Math.min(best.cpu, cpu) };
+    if (run.stdout.length) throw new Error(`The hook changed something ${name}.`);
   }
 }
 rmSync(box.root, { recursive: true });
 
-const ratioOf = (ms) => ms / fastest["empty program"];
-for (const [name, ms] of Object.entries(fastest))
-  console.log(`${name.padEnd(28)} ${ms.toFixed(2)} ms  ${ratioOf(ms).toFixed(2)}x`);
+const cell = (times, kind) =>
+  `${kind} ${times[kind].toFixed(2)} ms ${(times[kind] / fastest["empty program"][kind]).toFixed(2)}x`;
+for (const [name, times] of Object.entries(fastest))
+  console.log(name.padEnd(28), cell(times, "wall"), " ", cell(times, "cpu"));
 console.log(`target: at most ${TARGET}x`);

@@ -114,3 +114,24 @@ describeWithClients("memory in opencode", () => {
     CLIENT_TIMEOUT,
   );
 });
+
+describeWithClients("gemini's own rules", () => {
+  const run = async (policy) => {
+    const box = noisyProject(["gemini"]);
+    box.write(join(box.home, ".gemini/policies/own.toml"), policy);
+    using model = scriptedModel([CASES.gemini.call("./check 100 3")]);
+    await gemini(box, { url: model.url, args: [] });
+    return model.results[0].text;
+  };
+  const rule = (tool, decision) => `[[rule]]\ntoolName = "${tool}"\ndecision = "${decision}"\npriority = 100\n`;
+
+  test(
+    "a digest needs no further permission, and output is whole where read_file is denied",
+    async () => {
+      const shell = rule("run_shell_command", "allow");
+      expectDigestOfCheck(await run(shell), 100, 3);
+      expect((await run(shell + rule("read_file", "deny"))).match(/checked item/g)).toHaveLength(100);
+    },
+    CLIENT_TIMEOUT,
+  );
+});

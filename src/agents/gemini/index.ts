@@ -1,11 +1,16 @@
-// Gemini CLI lets a hook replace a result only with another tool's, so the digest is saved and "read".
+/**
+ * Gemini CLI. It lets a hook replace a result only with another tool's, so the digest is saved to a file
+ * and the client is told to read that.
+ */
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { programName, withParents } from "../index.ts";
-import { folderOf, hookCommand, hookGroup, mcpEntry } from "./common.ts";
-import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
-import { latestRows } from "./hooks/transcript.ts";
-import type { Agent } from "./types.ts";
+import { programName, withParents } from "../../index.ts";
+import { hookCommand, hookGroup, mcpEntry } from "../common.ts";
+import { SHORTEST_BYTES } from "../hooks/limits.ts";
+import { digestOf, guessedQuery, hostShows } from "../hooks/output.ts";
+import { latestRows } from "../hooks/transcript.ts";
+import type { Agent } from "../types.ts";
+import { fileWithholdingReadFile } from "./read-file.ts";
 
 interface GeminiEvent {
   hook_event_name: string;
@@ -13,16 +18,23 @@ interface GeminiEvent {
   cwd: string;
   tool_name: string;
   tool_input: { command?: string };
-  tool_response: { llmContent: unknown; returnDisplay: unknown };
+  tool_response: { llmContent: unknown };
 }
 
 const SHELL = "run_shell_command";
+/** The client's frame around the output says that it is untrusted, and holds the exit code. Both are kept. */
+const OPENING = /^<untrusted_context[^>]*>\nOutput: /;
+const CLOSING = /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)*\n<\/untrusted_context>$/;
+const LONGEST_CLOSING = 2000;
 const SHOWN_CHARS = 40_000;
 /** `read_file` cuts what is longer, which would leave the model without the exit code. */
 const READABLE = { lines: 2000, lineChars: 2000 };
 const KEPT_FOR_MS = 600_000;
 const PATH_NOTE =
   "Put tc on PATH as `tokcut`. Footers otherwise name its full path, and Gemini CLI asks before it runs a path from a tool's output.";
+
+const userFolder = (home: string): string => join(process.env.GEMINI_CLI_HOME || home, ".gemini");
+const foldersAt = (cwd: string): string[] => [userFolder(process.env.HOME ?? ""), join(cwd, ".gemini")];
 
 function lastWords(transcript: string): string | undefined {
   const rows = latestRows<{ content?: unknown }>(transcript, '"type":"gemini"');
@@ -41,12 +53,12 @@ function handOver(transcript: string, text: string): string {
 }
 
 async function hook(event: GeminiEvent): Promise<object | undefined> {
-  const { llmContent: whole, returnDisplay: text } = event.tool_response;
-  if (event.tool_name !== SHELL || typeof whole !== "string" || typeof text !== "string") return undefined;
-  // The client's frame around the output says that it is untrusted, and holds the exit code.
-  const start = whole.indexOf(`Output: ${text}`) + "Output: ".length;
-  if (start < "Output: ".length || !event.transcript_path) return undefined;
-  const [opening, closing] = [whole.slice(0, start), whole.slice(start + text.length)];
+  const whole = event.tool_name === SHELL && event.transcript_path ? event.tool_response.llmContent : undefined;
+  const opening = typeof whole === "string" && whole.length >= SHORTEST_BYTES ? OPENING.exec(whole)?.[0] : undefined;
+  if (typeof whole !== "string" || !opening) return undefined;
+  const closing = CLOSING.exec(whole.slice(-LONGEST_CLOSING))?.[0];
+  if (!closing || fileWithholdingReadFile(foldersAt(event.cwd))) return undefined;
+  const text = whole.slice(opening.length, -closing.length);
   const digest = await digestOf({ text }, event.tool_input.command, () => ({
     ...guessedQuery(lastWords(event.transcript_path)),
     via: "gemini",
@@ -68,7 +80,7 @@ export default {
   signs: { programs: ["gemini"], folders: [".gemini"] },
   hook,
   layout(place) {
-    const folder = folderOf({ ...place, home: process.env.GEMINI_CLI_HOME || place.home }, ".gemini");
+    const folder = place.project ? join(place.project, ".gemini") : userFolder(place.home);
     const file = join(folder, "settings.json");
     const hooks = [{ type: "command", name: "tc", command: hookCommand(place, "gemini") }];
     return {
@@ -86,10 +98,16 @@ export default {
       cwd: folder,
       tool_name: SHELL,
       tool_input: { command: "./check" },
-      tool_response: { llmContent: `Output: ${text}\nExit Code: 3`, returnDisplay: text },
+      tool_response: { llmContent: `<untrusted_context>\nOutput: ${text}Exit Code: 3\n</untrusted_context>` },
     };
     const resultFile = (answer: string): string =>
       JSON.parse(answer).hookSpecificOutput.tailToolCallRequest.args.file_path;
     return [{ route: "hook", argv: ["sh", "-c", hookCommand(place, "gemini")], event, resultFile }];
+  },
+  obstacles({ project }) {
+    const file = fileWithholdingReadFile(foldersAt(project ?? "."));
+    return file
+      ? [`${file} withholds read_file, through which digests arrive. Output passes unchanged until you allow it.`]
+      : [];
   },
 } satisfies Agent<GeminiEvent>;

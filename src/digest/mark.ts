@@ -64,6 +64,7 @@ export function markRows(sheet: Sheet, rowRules: RowRules): void {
     if (!rule) continue;
     if (opensFinding(rule)) {
       const [first, last] = findingExtent(sheet, row, rule, rowRules);
+      while ((sheet.findings.at(-1)?.first ?? -1) >= first) sheet.findings.pop();
       const isUnderHeading = headingRule?.format === rule.format;
       sheet.findings.push(
         readFinding(sheet, rule, { head: row, first, last, heading: isUnderHeading ? heading : undefined }),

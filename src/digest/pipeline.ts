@@ -2,7 +2,12 @@
 import { carriedPage } from "../formats/shapes/data/index.ts";
 import { SHAPES } from "../formats/shapes/index.ts";
 import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
-import { blameLogsOfFailedTests, listPasses, markSuiteTitles } from "../formats/shapes/test-report.ts";
+import {
+  blameLogsOfFailedTests,
+  excuseErrorsOfPassingTests,
+  listPasses,
+  markSuiteTitles,
+} from "../formats/shapes/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { rateItems } from "./ceiling.ts";
 import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";
@@ -48,6 +53,7 @@ function rateLossless(sheet: Sheet): void {
 function rateByNeed(sheet: Sheet, log?: JobLog): void {
   if (log) markSteps(sheet, log);
   if (sheet.roles.includes(Role.Pass)) markSuiteTitles(sheet);
+  excuseErrorsOfPassingTests(sheet);
   blameLogsOfFailedTests(sheet);
   foldFindings(sheet);
   rateLooseTraces(sheet);

@@ -44,3 +44,18 @@ test("every format applies to some fixture", () => {
   const unused = builtInFormats().filter((format) => format.name !== GENERIC && !isUsed(format));
   expect(unused.map((format) => format.name)).toEqual([]);
 });
+
+test("a failure whose name follows its details is one failure", () => {
+  const { failures } = digest(caseNamed("bun-test-failures").bytes);
+  expect(failures.find(({ name }) => name.endsWith("pays by card")).message).toContain("gateway declined");
+  expect(failures.filter(({ name }) => name.startsWith("error:"))).toEqual([]);
+});
+
+test("an error that a passing test printed is shown, but is no failure", () => {
+  const passes = Array.from({ length: 60 }, (_, n) => `(pass) cart > case ${n} [1.00ms]\n`).join("");
+  const { body, failures } = digest(
+    Buffer.from(`bun test v1.5.0\n${passes}error: retrying the upload\n${passes} 120 pass\n`),
+  );
+  expect(body).toContain("error: retrying the upload");
+  expect(failures).toEqual([]);
+});

@@ -53,11 +53,15 @@ function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules:
   return last;
 }
 
-function declaredStart({ texts, roles }: Sheet, head: number, rule: Rule): number {
+/** What generic rules made of the lines before the head gives way to the format's own reading. */
+function declaredStart({ texts, roles, owners }: Sheet, head: number, rule: Rule): number {
+  const isFree = (row: number): boolean =>
+    roles[row] === Role.Unknown ||
+    roles[row] === Role.Blank ||
+    roles[row] === Role.Context ||
+    (owners[row] === GENERIC && roles[row] !== Role.Pass);
   let row = head - 1;
-  const isFree = (role: number): boolean => role === Role.Unknown || role === Role.Blank || role === Role.Context;
-  while (row >= 0 && head - row <= MOST_ROWS_BEFORE && isFree(roles[row]) && !rule.since?.test(matchable(texts[row])))
-    row--;
+  while (row >= 0 && head - row <= MOST_ROWS_BEFORE && isFree(row) && !rule.since?.test(matchable(texts[row]))) row--;
   return row + 1;
 }
 

@@ -1,5 +1,6 @@
 import { indentOf } from "../../digest/lines.ts";
 import { Role, type Sheet, Worth } from "../../digest/sheet.ts";
+import { GENERIC } from "../index.ts";
 
 /**
  * A suite's title stands one step out from its tests. It folds with them, or is shown with a failure
@@ -44,5 +45,22 @@ export function blameLogsOfFailedTests({ findings, texts }: Sheet): void {
   const failed = new Set(findings.filter((finding) => finding.isFailure).map((finding) => finding.name));
   for (const finding of findings) {
     if (finding.heading !== undefined && failed.has(texts[finding.heading].split(" ").at(-1))) finding.isFailure = true;
+  }
+}
+
+/** An error that stands between two passing tests of a known runner was printed by one of them. */
+export function excuseErrorsOfPassingTests({ findings, roles, owners, texts }: Sheet): void {
+  const isRunners = (row: number): boolean => owners[row] !== undefined && owners[row] !== GENERIC;
+  const isBetweenPasses = new Uint8Array(roles.length);
+  for (let row = 0, lastPass = -1; row < roles.length; row++) {
+    if (!isRunners(row) || roles[row] === Role.Noise || roles[row] === Role.Context) continue;
+    if (roles[row] === Role.Pass && lastPass >= 0) isBetweenPasses.fill(1, lastPass, row);
+    lastPass = roles[row] === Role.Pass ? row : -1;
+  }
+  for (const finding of findings) {
+    if (!finding.isFailure || finding.name || !isBetweenPasses[finding.head] || texts[finding.head].includes("FAIL"))
+      continue;
+    finding.isFailure = false;
+    finding.label = "logged errors";
   }
 }

@@ -13,6 +13,8 @@ const UNUSED_FEATURES = `bundler color cron csrf fs-router html-rewriter http3 i
   native-addons node-vm password plugin profiler redis s3 secrets shadow-realm shell source-maps sql terminal test
   udp webview worker xml`.split(/\s+/);
 
+const MAIN = join(ROOT, "src", "cli", "main.ts");
+
 /** Bun's runtime for another platform. */
 export interface Runtime {
   target: Bun.Build.CompileTarget;
@@ -23,7 +25,7 @@ export interface Runtime {
  * Compiles the command line to one executable. For this machine it is compiled ahead of time, which
  * starts twice as fast and is smaller; for another `runtime`, Bun can only compile to bytecode.
  */
-export async function buildExecutable(outfile: string, runtime?: Runtime): Promise<void> {
+export async function buildExecutable(outfile: string, runtime?: Runtime, entry = MAIN): Promise<void> {
   mkdirSync(dirname(outfile), { recursive: true });
   const scratch = mkdtempSync(`${outfile}-`);
   const compile = {
@@ -37,7 +39,7 @@ export async function buildExecutable(outfile: string, runtime?: Runtime): Promi
   };
   try {
     const { outputs } = await Bun.build({
-      entrypoints: [join(ROOT, "src", "cli", "main.ts")],
+      entrypoints: [entry],
       target: "bun",
       format: "esm",
       splitting: true,

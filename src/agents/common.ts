@@ -38,7 +38,7 @@ export function hookCommand({ program }: Place, agent: string): string {
   return `env -u BUN_OPTIONS -u BUN_BE_BUN ${shellWord(program)} hook ${agent} 2>/dev/null || true`;
 }
 
-/** One group in `hooks.EVENT`, as Claude Code, Codex and Gemini CLI nest them. A mixed group is the user's. */
+/** One group in `hooks.EVENT`, as Claude Code, Codex and Gemini CLI nest them. */
 export function hookGroup(file: string, event: string, agent: string, group: object): Entry {
   const callsTc = (hook: { command?: string; args?: string[] } | null): boolean =>
     ` ${[hook?.command, hook?.args].flat().join(" ")} `.includes(` hook ${agent} `);
@@ -46,7 +46,15 @@ export function hookGroup(file: string, event: string, agent: string, group: obj
     const hooks = (found as { hooks?: unknown } | null)?.hooks;
     return Array.isArray(hooks) && hooks.length > 0 && hooks.every(callsTc);
   };
-  return { kind: "item", name: `${event} hook`, file, at: ["hooks", event], value: group, isOurs };
+  return {
+    kind: "item",
+    name: `${event} hook`,
+    file,
+    at: ["hooks", event],
+    value: group,
+    isOurs,
+    shared: { key: "hooks", isOurs: callsTc },
+  };
 }
 
 /** The top of a JavaScript plugin: `ask(event)` resolves to the hook's answer, or to nothing on any trouble. */

@@ -36,6 +36,8 @@ export interface Entry extends InFile {
   value: unknown;
   /** Recognises an earlier or altered form of `value`. Without it, only an equal value is tc's. */
   isOurs?(found: unknown): boolean;
+  /** For an item that is a group: recognises tc's element in the list `key` of a group that others share. */
+  shared?: { key: string; isOurs(found: unknown): boolean };
   /** The user's own member, which `value` stands in for until it is removed. */
   displaces?: unknown;
   /** Members that the agent requires of the file, such as a version. */

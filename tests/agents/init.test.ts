@@ -3,6 +3,7 @@ import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, st
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { AGENTS } from "../../src/agents/index.ts";
+import { editSettings } from "../support/claude-session.ts";
 import { putOnPath } from "../support/noisy-project.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
@@ -119,6 +120,15 @@ describe("a settings file", () => {
     expect(box.text(".claude/settings.json")).toBe(original.replace("opus", "haiku"));
   });
 
+  test("keeps a hook that someone added to tc's group", () => {
+    const box = home();
+    box.init("claude");
+    const theirs = { type: "command", command: "greet" };
+    editSettings(box, ({ hooks }) => hooks.SessionStart[0].hooks.push(theirs));
+    box.init("claude", "--uninstall");
+    expect(box.json(".claude/settings.json")).toEqual({ hooks: { SessionStart: [{ hooks: [theirs] }] } });
+  });
+
   test.each([
     [".claude/settings.json", '{\n"a": 1\n"b": 2}', "claude", "not valid JSON (CommaExpected on line 3)"],
     [".claude/settings.json", "[]", "claude", "its content is not an object"],
@@ -182,6 +192,16 @@ describe("Claude Code's shell prefix", () => {
     rmSync(box.env.TC_HOME, { recursive: true });
     box.init("claude", "--uninstall");
     expect(box.text(".claude/settings.json")).toBe(original);
+  });
+
+  test("goes on using one from the environment, and does not leave it in the settings", () => {
+    const box = home();
+    box.env.CLAUDE_CODE_SHELL_PREFIX = "/opt/audit";
+    box.init("claude");
+    expect(box.json(".claude/settings.json").env.TOKCUT_EARLIER_SHELL_PREFIX).toBe("/opt/audit");
+    editSettings(box, (settings) => Object.assign(settings, { model: "opus" }));
+    box.init("claude", "--uninstall");
+    expect(box.json(".claude/settings.json")).toEqual({ model: "opus" });
   });
 
   test("keeps its shim while a project still uses it", () => {

@@ -2,6 +2,7 @@
 // Run with `bun tests/bench/hook.ts` after `bun run build`. Runs are interleaved, and the minimum counts.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { buildExecutable } from "../../build/executable.ts";
 import { largeModule } from "../support/noisy-project.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
@@ -10,8 +11,7 @@ const TARGET = 2;
 
 const box = sandbox({ "empty.ts": "", "prices.ts": largeModule(20) });
 const empty = join(box.root, "empty");
-const compile = { outfile: empty, aot: true, autoloadDotenv: false, autoloadBunfig: false };
-await Bun.build({ entrypoints: [join(box.cwd, "empty.ts")], target: "bun", format: "esm", compile });
+await buildExecutable(empty, undefined, join(box.cwd, "empty.ts"));
 
 const file_path = join(box.cwd, "prices.ts");
 const before = (tool_name, tool_input) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });

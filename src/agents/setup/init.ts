@@ -63,7 +63,8 @@ function notesFor({ agent, place }: Target, extras: Extras): string[] {
     notes.push(`It has no rules file ${here}. Paste this into its rules:\n${indented(rules)}`);
   if (extras.skill && !layout.skills) notes.push(`It has no folder of skills ${here}, so the skill was left out.`);
   if ((extras.mcp || extras.run) && !layout.mcp) notes.push(`It has no MCP settings ${here}, so those were left out.`);
-  if (!layout.parts && !extras.run) notes.push("The MCP `run` tool is the only way to digest its commands: --mcp-run.");
+  if (layout.mcp && !layout.parts && !extras.run)
+    notes.push("The MCP `run` tool is the only way to digest its commands: --mcp-run.");
   return notes;
 }
 

@@ -1,6 +1,14 @@
 // Edits JSON with comments in place. jsonc-parser's own `modify` reformats neighbouring lines and
 // drops the comments beside a removed value, so only its tree and scanner are used.
-import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { UserError } from "../../index.ts";
 import type { Entry } from "../types.ts";
 
@@ -98,8 +106,19 @@ function ownNodes(entry: Entry, target: Node): Node[] {
   return (entry.kind === "item" ? childrenOf(target) : [target]).filter((node) => isOurs(entry, plainValue(node)));
 }
 
+/** Takes tc's elements out of the groups that others have joined. */
+function leaveSharedGroups(text: string, entry: Entry): string {
+  const { shared, at } = entry;
+  const list = shared && text.trim() ? descend(text, at)[at.length] : undefined;
+  if (!shared || !list) return text;
+  const groups = childrenOf(list).filter((group) => group.type === "object" && !isOurs(entry, plainValue(group)));
+  const elements = groups.flatMap((group) => findNodeAtLocation(group, [shared.key])?.children ?? []);
+  const own = elements.find((element) => element.type === "object" && shared.isOurs(plainValue(element)));
+  return own ? leaveSharedGroups(cut(text, own), entry) : text;
+}
+
 export function addToJson(source: string, entry: Entry): string {
-  const text = source.trim() ? source : `${JSON.stringify(entry.requires ?? {}, null, 2)}\n`;
+  const text = source.trim() ? leaveSharedGroups(source, entry) : `${JSON.stringify(entry.requires ?? {}, null, 2)}\n`;
   const nodes = descend(text, entry.at);
   const deepest = nodes[nodes.length - 1];
   const [key, ...inner] = entry.at.slice(nodes.length - 1);
@@ -116,7 +135,8 @@ export function addToJson(source: string, entry: Entry): string {
 }
 
 /** Also removes the containers that this leaves empty. A file that is left empty becomes "". */
-export function removeFromJson(source: string, entry: Entry): string {
+export function removeFromJson(original: string, entry: Entry): string {
+  const source = leaveSharedGroups(original, entry);
   const target = source.trim() ? descend(source, entry.at)[entry.at.length] : undefined;
   const own = target && ownNodes(entry, target)[0];
   if (!own) return source;

@@ -7,10 +7,10 @@ const DRIVERS = {
   bash: `source ./_tokcut; read -ra COMP_WORDS <<<"$1"; COMP_CWORD=$((\${#COMP_WORDS[@]} - 1))
     function=$(complete -p "\${COMP_WORDS[0]}" | sed 's/.*-F \\([^ ]*\\).*/\\1/'); $function; printf '%s\\n' "\${COMPREPLY[@]}"`,
   fish: "source ./_tokcut; complete -C $argv[1]",
-  // zsh completes only in a terminal. Tab inserts every match, and the line is then echoed.
-  zsh: `zmodload zsh/zpty; zpty shell zsh -f
-    zpty -w shell 'fpath=(. $fpath); autoload -U compinit; compinit -uD; zstyle ":completion:*" completer _all_matches _complete'
-    zpty -w shell 'zstyle ":completion:*" insert true; bindkey -e'
+  // zsh completes only in a terminal: type Tab, then make the line print itself.
+  zsh: `zmodload zsh/zpty; TERM=xterm zpty shell zsh -f
+    zpty -w shell 'fpath=($PWD $fpath); autoload -U compinit; compinit -uD; bindkey -e; print ready$?'
+    zpty -r -m shell screen '*ready0*'
     zpty -w shell "$1"$'\\t\\x01print -l -- >offered \\x05; exit'; zpty -r shell >/dev/null; cat offered`,
 };
 
@@ -28,7 +28,7 @@ for (const shell of Object.keys(DRIVERS)) {
       ["tokcut config un", "unset", "get"],
       ["tc pipe --json --bu", "--budget", "--query"],
       ["tc mcp proxy --de", "--descriptions", "--root"],
-      ["tc li", "list", "library-call"],
+      ["tc lis", "list", "show"],
     ])("completes %s", (line, wanted, unwanted) => {
       const choices = offered(shell, line);
       expect(choices).toContain(wanted);
@@ -36,6 +36,10 @@ for (const shell of Object.keys(DRIVERS)) {
     });
   });
 }
+
+test("the library's own command is not offered", () => {
+  expect(sandbox().tc(["completions", "bash"]).stdout).not.toContain("library-call");
+});
 
 test("an unknown shell is refused", () => {
   const { status, stderr } = sandbox().tc(["completions", "csh"]);

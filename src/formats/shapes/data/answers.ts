@@ -2,10 +2,13 @@
 import { contentWords, rankLines } from "../../../kernel/index.ts";
 import type { Column } from "./columns.ts";
 import { type Datum, identifiersOf, textOf } from "./datum.ts";
+import { quantityOf } from "./standouts.ts";
 
 const WORD = /[\p{L}\d](?:[\p{L}\d_.@/-]*[\p{L}\d])?/gu;
 const NAME_PART = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+/gu;
 const GENERAL_KEY = /^(?:kind|type|namespace)$/i;
+const BOUND =
+  /(?:(over|above|exceed\w*|(?:more|greater|larger|higher|longer|slower) than|at least|>=?)|under|below|(?:less|fewer|smaller|lower) than|at most|<=?) ?([$€£]?-?\d[\d,.]*[a-z%]{0,3})/i;
 const MOST_WORDS = 12;
 const MOST_CANDIDATES = 2000;
 const NEAR_BEST = 0.7;
@@ -21,6 +24,9 @@ export const asksAboutTrouble = (query: string): boolean =>
   /\b(?:why|not|fail|err|wrong|broke|unhealth|health|crash|restart|problem|issue|stuck|down\b|unusual|anomal|odd\b|bad\b)/i.test(
     query,
   );
+
+export const asksForExtremes = (query: string): boolean =>
+  /\b(?:most|least|top|max|min|best|worst|recent|first|last)|[a-z]{3}est\b/i.test(query);
 
 const wordsIn = (text: string): string[] => [...new Set(contentWords(text).toLowerCase().match(WORD))];
 
@@ -75,15 +81,30 @@ export function namedInCommand(columns: readonly Column[], command: string): num
 export function namedColumns(columns: readonly Column[], query: string): Column[] {
   const names = columns.map(({ key }) => key.match(NAME_PART) ?? []);
   const scores = rankLines(names.flat(), query);
+  const words = wordsIn(query);
   let at = 0;
   return columns.filter((_, index) => {
-    const matched = names[index].filter(() => scores[at++] > 0);
+    // Headers abbreviate: MEM stands for "memory".
+    const matched = names[index].filter(
+      (part) => scores[at++] > 0 || (part.length > 2 && words.some((word) => word.startsWith(part.toLowerCase()))),
+    );
     return matched.length > 0 && matched.length * 2 >= names[index].length;
   });
+}
+
+/** The records in which a named column passes a bound such as "over 500", if the query sets one. */
+export function withinBound(asked: readonly Column[], query: string): number[] | undefined {
+  const [, isAbove, spelling = ""] = BOUND.exec(query) ?? [];
+  const bound = quantityOf(spelling.replace(/[,.]$/, ""));
+  if (Number.isNaN(bound)) return undefined;
+  const passes = (value: number): boolean => (isAbove ? value >= bound : value <= bound);
+  const found = asked.flatMap(({ cells, records }) => records.filter((_, at) => passes(quantityOf(cells[at].value))));
+  return [...new Set(found)];
 }
 
 /** Whether the query calls the record by its name or id. */
 export function isNamedIn(query: string, record: Datum): boolean {
   const words = wordsIn(query);
-  return identifiersOf(record).some(({ key, value }) => !GENERAL_KEY.test(key) && words.includes(value.toLowerCase()));
+  const names = identifiersOf(record).flatMap(({ key, value }) => (GENERAL_KEY.test(key) ? [] : [value]));
+  return [record.key, ...names].some((name) => words.includes(name.toLowerCase()));
 }

@@ -112,7 +112,10 @@ function mark(sheet: Sheet): void {
     if (last > first) sheet.spans.set(first, last);
     if (writer.hasLeftOut) sheet.shortened.add(first);
   }
-  if (hidesDocuments) noteTally(sheet, root.tally, documents[0].first, documents[documents.length - 1].last);
+  // The records of a list that broke off are not all here to be counted.
+  const areAllWhole = documents.every(({ value, first }) => !value.isOpen && !texts[first].startsWith(" "));
+  if (hidesDocuments && areAllWhole)
+    noteTally(sheet, root.tally, documents[0].first, documents[documents.length - 1].last);
 }
 
 export const json: Shape = { name: NAME, mark };

@@ -1,6 +1,15 @@
 // The one way in which records are picked, whichever syntax they came in.
 import type { Sheet } from "../../../digest/sheet.ts";
-import { asksAboutTrouble, hitsIn, isNamedIn, isNarrow, namedColumns, namedInCommand } from "./answers.ts";
+import {
+  asksAboutTrouble,
+  asksForExtremes,
+  hitsIn,
+  isNamedIn,
+  isNarrow,
+  namedColumns,
+  namedInCommand,
+  withinBound,
+} from "./answers.ts";
 import { type Column, columnsOf, templateOf } from "./columns.ts";
 import { childrenOf, type Datum, identifiersOf } from "./datum.ts";
 import { extremesIn, failuresIn, type Group, isStateColumn, odditiesIn } from "./standouts.ts";
@@ -68,26 +77,37 @@ function isTallied({ categories, cells, records }: Column, count: number): boole
   return records.every((record, index) => record === index) && [...categories.keys()].every((name) => name.length < 40);
 }
 
+/** What an explicit query asks of a run. A guessed one asks nothing. */
+interface Question {
+  query: string;
+  columns: Column[];
+  hits: number[];
+}
+
+function questionFor({ options }: Sheet, records: readonly Datum[], columns: readonly Column[]): Question {
+  const query = options.queryIsGuess ? "" : (options.query ?? "");
+  if (!query) return { query, columns: [], hits: [] };
+  const asked = namedColumns(columns, query);
+  const bounded = withinBound(asked, query);
+  // With a bound that fits no named column, a record that happens to hold its number is no answer.
+  const hits = bounded?.length === 0 ? [] : [...new Set([...(bounded ?? []), ...hitsIn(records, columns, query)])];
+  return { query, columns: asked, hits };
+}
+
 /** Picks from a run that takes `tokens` to print. */
-export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: number): Picks {
+export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
+  const { options, limits } = sheet;
   const records = childrenOf(run);
   const count = records.length;
   const columns = columnsOf(records);
-  const query = options.queryIsGuess ? "" : (options.query ?? "");
-  const found = options.query ? hitsIn(records, columns, options.query) : [];
-  const hits = query ? found : [];
-  const asked = query ? namedColumns(columns, query) : [];
+  const { query, columns: asked, hits } = questionFor(sheet, records, columns);
   const failures = failuresIn(columns);
   const askedOddities = asked.flatMap((column) => odditiesIn(column, count));
-  const oddities = columns.flatMap((column) => (asked.includes(column) ? [] : odditiesIn(column, count)));
-  const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
-    isTallied(column, count),
-  );
 
   const isLarge = run.size > count * LARGE_RECORD;
   const isDistinct = isCatalogue(run, columns, count);
-  const isByName = isLarge && hits.slice(0, MOST_TALLIED).some((index) => isNamedIn(query, records[index]));
-  const isWorthSearching = tokens > limits.budget || (count >= FEWEST_TO_SEARCH && (isByName || !isDistinct));
+  const isByName = hits.slice(0, MOST_TALLIED).some((index) => isNamedIn(query, records[index]));
+  const isWorthSearching = tokens > limits.budget || (count >= FEWEST_TO_SEARCH && (isLarge ? isByName : !isDistinct));
   const isSearched = hits.length > 0 && hits.length < count && isWorthSearching;
   const isTriaged =
     failures.length > 0 &&
@@ -98,14 +118,27 @@ export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: numb
   const room = query && !askedOddities.length ? limits.ceiling : limits.budget;
   const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isDistinct;
 
+  // In a catalogue most things are unusual in some way, which is of no use to a reader who looks one up.
+  const isLookUp = isAnswered && isSearched && isDistinct && !asksAboutTrouble(query);
+  const others = columns.filter((column) => !asked.includes(column));
+  const oddities = isLookUp ? [] : others.flatMap((column) => odditiesIn(column, count));
+  const ranked = asksForExtremes(query) ? [...asked, ...others.slice(0, MOST_TALLIED)] : isSearched ? [] : asked;
+  const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
+    isTallied(column, count),
+  );
   const firstOfEachState = states.flatMap(({ categories }) =>
     [...(categories?.values() ?? [])].map(([first]) => first),
   );
+  const guessed = options.query && !query ? hitsIn(records, columns, options.query) : [];
   return {
     hits,
-    guesses: [...(query ? [] : found), ...namedInCommand(columns, options.command ?? "")],
+    guesses: [...namedInCommand(columns, options.command ?? ""), ...guessed],
     failures,
-    oddities: [...askedOddities, ...asked.flatMap(extremesIn), ...oddities.sort((a, b) => a.length - b.length)],
+    oddities: [
+      ...(isLookUp && isByName ? [] : askedOddities),
+      ...ranked.flatMap(extremesIn),
+      ...oddities.sort((a, b) => a.length - b.length),
+    ],
     samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...firstOfEachState])],
     telling: [
       ...asked.filter(({ categories }) => categories?.size !== 1),
@@ -113,6 +146,6 @@ export function pickRecords({ options, limits }: Sheet, run: Datum, tokens: numb
     ],
     rest: isAnswered && isLarge && !isByName ? "named" : isAnswered || isSampled ? "hidden" : "shown",
     isAnswered,
-    tally: tallyOf(states, count) + (isByName && isAnswered ? namesOf(records) : ""),
+    tally: tallyOf(states, count) + (isAnswered && isLarge && isByName ? namesOf(records) : ""),
   };
 }

@@ -86,12 +86,14 @@ export function failuresIn(columns: readonly Column[]): Group[] {
   return [...Map.groupBy(picks, ({ cause }) => cause).values()];
 }
 
-function quantityOf(value: string): number {
+/** The number that a value such as `1,200`, `35ms` or `4Gi` stands for, or NaN. Only its rough size matters. */
+export function quantityOf(value: string): number {
   const plain = Number(value || Number.NaN);
   if (!Number.isNaN(plain)) return plain;
   const [, digits, unit = ""] = QUANTITY.exec(value) ?? [];
-  const scale = UNITS[unit] ?? (unit === "m" ? 1 : UNITS[unit.toLowerCase().replace(/i?b?$/, "")]);
-  return Number(digits?.replaceAll(",", "")) * (unit === "m" ? 1 : (scale ?? 1));
+  // A small "m" is minutes or thousandths, never millions.
+  const scale = unit === "m" ? 1 : (UNITS[unit] ?? UNITS[unit.toLowerCase().replace(/i?b?$/, "")] ?? 1);
+  return Number(digits?.replaceAll(",", "")) * scale;
 }
 
 /** The sample's numbers in order, if the column is mostly numbers. */

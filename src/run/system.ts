@@ -1,5 +1,5 @@
 // The few system calls that Bun lacks. Its own "pipe" is a socket, which `echo > /dev/stderr` cannot open.
-import { dlopen } from "bun:ffi";
+import type { Library } from "bun:ffi";
 import { existsSync, fstatSync, readdirSync } from "node:fs";
 
 const SIGHUP = 1;
@@ -15,13 +15,15 @@ const CALLS = {
   getpgrp: { returns: "i32" },
 } as const;
 
-type Libc = ReturnType<typeof dlopen<typeof CALLS>>["symbols"];
+type Libc = Library<typeof CALLS>["symbols"];
 
 let symbols: Libc | undefined;
 
 /** Nothing on a system without these calls. */
 function libc(): Libc | undefined {
   try {
+    // Loaded here, since most calls of `tc pipe` never get this far.
+    const { dlopen } = require("bun:ffi") as typeof import("bun:ffi");
     symbols ??= dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", CALLS).symbols;
     return symbols;
   } catch {

@@ -1,5 +1,5 @@
 // Stored outputs by id: outputs/7f/7f3a91c2.zst.
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
 import { DamagedFile, LABEL_BYTES, type Label, readFrame, readLabel } from "./frames.ts";
@@ -63,6 +63,20 @@ function* partsOf(path: string, id: string): Generator<Buffer> {
   } finally {
     closeSync(fd);
   }
+}
+
+/** Starts the age of a sound copy again, which is cheaper than replacing it. False if there is none that can be. */
+export function renew(id: string): boolean {
+  return copiesOf(id).some((path) => {
+    try {
+      partsOf(path, id).toArray();
+      const now = Date.now() / 1000;
+      utimesSync(path, now, now);
+      return true;
+    } catch {
+      return false;
+    }
+  });
 }
 
 /** Throws a `UserError` if the id is malformed, unknown or expired, or its file is damaged. */

@@ -1,5 +1,5 @@
 import { Draft } from "./draft.ts";
-import { idFor } from "./originals.ts";
+import { idFor, renew } from "./originals.ts";
 import { type Layout, layoutOf, maskBytes, safeEnd } from "./secrets.ts";
 
 const PART_BYTES = 1 << 20;
@@ -61,7 +61,7 @@ export class Spool {
     const lastPart = this.storedCopy(rest);
     const hash = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
     const id = idFor(hash);
-    if (this.options.dryRun) return id;
+    if (this.options.dryRun || (this.size <= PART_BYTES && renew(id))) return id;
     while (this.unwritten.length) await this.writeOldestPart();
     const draft = this.openDraft();
     draft.append(Bun.zstdCompressSync(lastPart, FASTEST));

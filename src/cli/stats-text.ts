@@ -21,6 +21,8 @@ const CHART_DAYS = 14;
 const CHART_WIDTH = 20;
 const LONGEST_NAME = 40;
 
+const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** `columns` aligns only numbers to the right, and these have been formatted. */
 function table(rows: readonly (readonly string[])[], isFigure: (column: number) => boolean): string {
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
@@ -70,13 +72,13 @@ function totals({ total, estimate }: Stats): string {
       formatCount(total.baseline),
       `tokens that the host would have shown, of ${formatCount(total.original)}`,
     ],
-    ["Sent", formatCount(total.sent), `${formatCount(outputs)} outputs, ${formatCount(digests)} with text hidden`],
-    ["Fetch-backs", formatCount(total.fetchTokens), `${formatCount(total.fetches)}x`],
-    ["Reruns", formatCount(total.rerunTokens), `${formatCount(total.reruns)}x`],
+    ["Sent", formatCount(total.sent), `${counted(outputs, "output")}, ${formatCount(digests)} with text hidden`],
+    ["Fetch-backs", formatCount(total.fetchTokens), counted(total.fetches, "call")],
+    ["Reruns", formatCount(total.rerunTokens), counted(total.reruns, "call")],
     [
       saved < 0 ? "Net LOSS" : "Net saved",
       formatSigned(saved),
-      `after ${formatCount(total.lostTokens)} lost on ${formatCount(losses)} of the outputs`,
+      `after ${formatCount(total.lostTokens)} lost on ${counted(losses, "output")}`,
     ],
     ["Reduction", formatShare(total.reduction), "of this tool output, not of the bill"],
     ["Fidelity", formatShare(total.fidelity), "of failure and summary lines were kept"],

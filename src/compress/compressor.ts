@@ -99,7 +99,8 @@ export class Compressor {
   async handOver(end = this.bytes): Promise<void> {
     if (this.isStreaming || end <= this.instalments.covered) return;
     const parts = this.original.replay(this.instalments.covered, end);
-    await new Compressor(instalmentPlan(this.plan), this.instalments.start(end, this.emit)).consume(parts);
+    const instalment = new Compressor(instalmentPlan(this.plan), this.instalments.start(end, this.emit));
+    this.instalments.count(await instalment.consume(parts));
   }
 
   /** Emits the original so far, and from then on each chunk as it comes. */
@@ -180,7 +181,9 @@ export class Compressor {
     const { options, store, settings } = this.plan;
     if (options.dryRun || !store.enabled) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
-    if (settings.ledger) record(ledgerEntry(decision, measures, { ...options, ...late }));
+    const entry = ledgerEntry(decision, measures, { ...options, ...late });
+    entry.tokensAfter = this.instalments.costOf(entry.tokensAfter, decision.report.compressed);
+    if (settings.ledger) record(entry);
     else if (decision.storedAs) record(storedEntry(decision.storedAs, lineCount, options));
     pruneIfDue(store, decision.storedAs ? this.original.storedSize : 0);
   }

@@ -1,3 +1,5 @@
+import type { CompressReport } from "./types.ts";
+
 type Emit = (bytes: Uint8Array) => void;
 
 const NEWLINE = 10;
@@ -9,6 +11,8 @@ export class Instalments {
   private emittedBytes = 0;
   private lastHash?: bigint;
   private endsLine = true;
+  /** Tokens of the original, by how they were handed over. */
+  private readonly tokens = { digested: 0, unchanged: 0 };
 
   /** Opens the instalment that ends at byte `end`, and returns the function that emits it. */
   start(end: number, emit: Emit): Emit {
@@ -19,6 +23,15 @@ export class Instalments {
       this.lastHash = Bun.hash.xxHash3(bytes);
       this.endsLine = bytes.at(-1) === NEWLINE;
     };
+  }
+
+  count({ compressed, tokensBefore }: CompressReport): void {
+    this.tokens[compressed ? "digested" : "unchanged"] += tokensBefore;
+  }
+
+  /** What the ledger charges the whole output. An instalment's own record has its cost only if it was digested. */
+  costOf(tokens: number, isDigested: boolean): number {
+    return isDigested ? tokens + this.tokens.unchanged : Math.max(0, tokens - this.tokens.digested);
   }
 
   /** Whether the instalments and this digest together are no larger than the original. */

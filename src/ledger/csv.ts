@@ -3,8 +3,8 @@ import type { Run } from "./runs.ts";
 import type { Stats } from "./stats.ts";
 import { firstRows, type Grouping } from "./tally.ts";
 
-/** What a spreadsheet may take for a formula, also after it has trimmed the cell. */
-const FORMULA = /^(?:\s*[=+\-@=+-@]|[\t\r\n])/;
+/** What a spreadsheet may take for a formula, in full-width signs too, and also after it has trimmed the cell. */
+const FORMULA = /^(?:\s*[-=+@\uff0d\uff1d\uff0b\uff20]|[\t\r\n])/;
 
 const RUN_FIELDS = [
   "project",

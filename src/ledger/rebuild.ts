@@ -1,5 +1,4 @@
 // The ledger holds no output, so a digest is made again from its stored original and checked against its checksum.
-import { showCommand } from "../compress/decide.ts";
 import { checksumOf } from "../compress/ledger-entry.ts";
 import { planFor } from "../compress/plan.ts";
 import { Digester, footer } from "../digest/index.ts";
@@ -10,6 +9,8 @@ import { type JournalRecord, MOST_GAPS, openOriginal, readLedger } from "../stor
 export interface Comparison {
   /** When the digest was sent. */
   time: number;
+  /** The original was sent as it is, and stored only to compare a later run with. */
+  wasUnchanged: boolean;
   /** With a footer. Nothing if the same options now leave the original as it is. */
   digest?: string;
   /** Whether it is what was sent, apart from masked secrets and the footer's wording. */
@@ -21,6 +22,7 @@ export interface Comparison {
 }
 
 interface Recorded {
+  kind: JournalRecord["kind"];
   time: number;
   project: string;
   command: string | null;
@@ -30,7 +32,7 @@ interface Recorded {
 }
 
 const QUERY = `
-  SELECT time, project, command, exitCode, gaps, recipe FROM ledger
+  SELECT kind, time, project, command, exitCode, gaps, recipe FROM ledger
   WHERE id = ? AND kind != 'fetch' ORDER BY time = ? DESC, time DESC`;
 
 /** The ledger has only the first gaps of a long digest. */
@@ -50,12 +52,14 @@ export async function rebuild(id: string, time = 0): Promise<Comparison> {
   for (const part of original.parts()) digester.write(part);
   const digest = digester.finish();
   const { body, hidesText, gaps, lineCount } = digest;
+  const wasUnchanged = row.kind === "output" && !row.recipe;
   const isExact = body !== undefined && checksumOf(body) === checksum;
   return {
     time: row.time,
-    digest: body && `${body.trimEnd()}\n${hidesText ? footer(digest, showCommand(id)) : ""}`,
+    wasUnchanged,
+    digest: wasUnchanged ? undefined : body && `${body.trimEnd()}\n${hidesText ? footer(digest, `tc show ${id}`) : ""}`,
     isExact,
-    gaps: isExact || !row.recipe ? gaps : completed(JSON.parse(row.gaps ?? "[]"), gaps),
+    gaps: isExact || row.kind === "stored" ? gaps : completed(JSON.parse(row.gaps ?? "[]"), gaps),
     lineCount,
     maskedSecrets: original.maskedSecrets,
   };

@@ -81,7 +81,11 @@ describeWithClients("the ledger in Claude Code", () => {
     }
     expectAgreement("without tc", total.baseline, sum(without, recorded));
     expectAgreement("sent", total.sent, sum(withTc, recorded));
-    expectAgreement("fetch-backs and reruns", total.fetchTokens + total.rerunTokens, sum(withTc, ["fetch", "fetch all", "rerun"]));
+    expectAgreement(
+      "fetch-backs and reruns",
+      total.fetchTokens + total.rerunTokens,
+      sum(withTc, ["fetch", "fetch all", "rerun"]),
+    );
     expectAgreement("net saving", total.saved, tokensReceived(without) - tokensReceived(withTc));
   });
 });

@@ -10,23 +10,33 @@ import { FIXTURES, idIn, sandbox } from "../support/tc.ts";
 const TOOLS = join(FIXTURES, "tools");
 const DAYS = 14;
 const VIEWS = {
-  light: { colorScheme: "light", viewport: { width: 1200, height: 860 } },
+  light: { colorScheme: "light", viewport: { width: 1200, height: 790 } },
   dark: { colorScheme: "dark", viewport: { width: 1200, height: 860 } },
   phone: { colorScheme: "light", viewport: { width: 375, height: 1400 } },
 };
 
 const box = sandbox();
-const lists = ["native", "javascript", "python"].map((name) => readFileSync(join(TOOLS, `cases-${name}.jsonl`), "utf8"));
+const lists = ["native", "javascript", "python"].map((name) =>
+  readFileSync(join(TOOLS, `cases-${name}.jsonl`), "utf8"),
+);
 const cases = lists.flatMap((list) => list.trim().split("\n")).map((line) => JSON.parse(line));
 const ids = cases.reverse().map(({ file, command, exit }) => {
   return idIn(box.tc(["pipe", join(TOOLS, file), "--cmd", command, "--exit-code", `${exit}`]).stdout);
 });
+// Two fetch-backs, so that their cost shows.
+for (const id of ids.filter(Boolean).slice(-2)) box.tc(["show", id, "1-20"]);
 const records = recordsIn(box);
-writeRecords(box, records.map((record, at) => ({ ...record, time: record.time - Math.floor((1 - (at + 1) / records.length) * DAYS) * DAY_MS })));
+writeRecords(
+  box,
+  records.map((record, at) => ({
+    ...record,
+    time: record.time - Math.floor((1 - (at + 1) / records.length) * DAYS) * DAY_MS,
+  })),
+);
 
 const server = await startServer(box);
-const browser = await launchBrowser();
-const id = ids[cases.findIndex((one) => one.tool === "pytest" && ids[cases.indexOf(one)])];
+const browser = await launchBrowser(box);
+const id = ids[cases.findIndex((one) => one.id === "pytest-failures")];
 const pages = { overview: "", run: `run?id=${id}`, recall: "recall?words=assertion+failed" };
 for (const [view, options] of Object.entries(VIEWS)) {
   const page = await browser.newPage(options);

@@ -6,7 +6,8 @@ export const DAY_MS = 86_400_000;
 
 const journalOf = (box) => join(box.home, ".local", "share", "tc", "journal");
 
-export const statsIn = (box, args = [], options = {}) => JSON.parse(box.tc(["stats", "--json", ...args], options).stdout);
+export const statsIn = (box, args = [], options = {}) =>
+  JSON.parse(box.tc(["stats", "--json", ...args], options).stdout);
 
 /** Routine lines, one error and a summary. */
 export function checkOutput(lines, error = "error: item 7 has no price (src/catalogue.c:42)") {
@@ -21,7 +22,9 @@ export function pipeThrough(box, input, command = "./check", args = []) {
 }
 
 export function recordsIn(box) {
-  const lines = readdirSync(journalOf(box)).flatMap((name) => readFileSync(join(journalOf(box), name), "utf8").split("\n"));
+  const lines = readdirSync(journalOf(box)).flatMap((name) =>
+    readFileSync(join(journalOf(box), name), "utf8").split("\n"),
+  );
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 

@@ -34,18 +34,19 @@ function facts(run: Run): Html {
   return html`<dl class="figures">
     ${figure("Net tokens saved", saving(run.saved), outcomeOf(run))}
     ${figure("Without tc", formatCount(run.baseline), `of ${formatCount(run.original)} in the original`)}
-    ${figure("Sent", formatCount(run.sent), "markers included")}
-    ${figure("Fidelity", fidelity, `${run.signalKept} of ${run.signalFound} failure and summary lines`)}
+    ${figure("Sent", formatCount(run.sent), run.isRerun ? "charged to the run that it repeats" : "markers included")}
+    ${figure("Fidelity", fidelity, `${run.signalKept} of ${run.signalFound} signal lines`)}
     ${figure("Fetched or rerun", formatCount(run.fetchTokens + run.rerunTokens), "tokens")}
   </dl>`;
 }
 
-function provenance({ digest, isExact, maskedSecrets }: Comparison): Html {
+function provenance({ digest, isExact, wasUnchanged, maskedSecrets }: Comparison): Html {
   const masks = maskedSecrets > 0 && " Secret values are masked in the stored copy.";
+  if (wasUnchanged) return html`<p class="muted">The original was sent unchanged.${masks}</p>`;
   if (isExact)
     return html`<p class="muted">Rebuilt from the original. Its checksum shows that this is the text that was sent, apart from the footer’s wording.${masks}</p>`;
   const what = digest ? "This is not the very text that was sent" : "The text that was sent cannot be rebuilt";
-  return html`<p class="note">${what}: that depended on a query, the session’s memory, a plugin or other settings. The marks in the original follow the ledger’s record.${masks}</p>`;
+  return html`<p class="note">${what}: that depended on a query, the session’s memory, a plugin, or another version or settings. The marks in the original follow the ledger’s record, where it has one.${masks}</p>`;
 }
 
 function digestPane(id: string, { digest = "", gaps, time }: Comparison): Html {
@@ -59,7 +60,7 @@ function digestPane(id: string, { digest = "", gaps, time }: Comparison): Html {
   };
   const left = lines.length - MOST_DIGEST_LINES;
   return html`<section>
-    <div class="title"><h2>Digest</h2><span class="muted">${left > 0 ? `the first ${formatCount(MOST_DIGEST_LINES)} of ` : ""}${formatCount(digest ? lines.length : 0)} lines</span></div>
+    <div class="title"><h2>Digest</h2><span class="muted">${left > 0 ? `the first ${formatCount(MOST_DIGEST_LINES)} of ` : ""}${formatCount(lines.length)} lines</span></div>
     ${scrolling("Digest", html`<div class="lines">${lines.slice(0, MOST_DIGEST_LINES).map(row)}</div>`)}
   </section>`;
 }
@@ -105,6 +106,6 @@ export async function comparisonPage(id: string, time: number | undefined, line:
     title,
     html`<div class="title"><h1><code>${title}</code></h1><span class="muted">${details}</span></div>
     ${run && facts(run)}${provenance(comparison)}
-    <div class="pair panes">${digestPane(id, comparison)}${await originalPane(id, comparison, line)}</div>`,
+    <div class="pair panes">${comparison.digest && digestPane(id, comparison)}${await originalPane(id, comparison, line)}</div>`,
   );
 }

@@ -18,7 +18,7 @@ export function page(title: string, content: Html, words = ""): Html {
   <header>
     <a class="home" href="./"><b>tc</b> ledger</a>
     <form role="search" action="recall">
-      <input type="search" name="words" value="${words}" placeholder="Search stored output" aria-label="Search stored output">
+      <input type="search" name="words" value="${words}" placeholder="Search output" aria-label="Search stored output">
       <button>Recall</button>
     </form>
   </header>

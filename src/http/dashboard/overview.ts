@@ -27,10 +27,10 @@ function totals(total: Tally): Html {
   const [baseline, sent, back] = [total.baseline, total.sent, total.fetchTokens + total.rerunTokens].map(formatCount);
   return html`<dl class="figures">
     ${figure(total.saved < 0 ? "Net tokens lost" : "Net tokens saved", saving(total.saved), `${baseline} without tc, less ${sent} sent and ${back} fetched or rerun`)}
-    ${figure("Reduction", formatShare(total.reduction), "of this tool output, not of the bill")}
+    ${figure("Reduction", formatShare(total.reduction), "a share of this tool output, not of the bill")}
     ${figure("Fidelity", formatShare(total.fidelity), "of failure and summary lines were kept")}
     ${figure("Fetch-back rate", formatShare(total.fetchBackRate), `of ${formatCount(total.digests)} digests were fetched back or rerun`)}
-    ${figure("Time", formatMs(total.p50Ms), `p50 of ${formatCount(total.outputs)} outputs; p95 ${formatMs(total.p95Ms)}`)}
+    ${figure("Time, p50", formatMs(total.p50Ms), `p95 is ${formatMs(total.p95Ms)}, over ${formatCount(total.outputs)} outputs`)}
   </dl>`;
 }
 

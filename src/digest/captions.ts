@@ -1,6 +1,6 @@
 // Says in each gap of a list what it holds: every file by name, or counted under its folder.
 import { counted } from "./lines.ts";
-import { type Item, type Sheet, Worth } from "./sheet.ts";
+import { type Item, Role, type Sheet, Worth } from "./sheet.ts";
 
 const DEEPEST_FOLDER = 12;
 
@@ -38,24 +38,26 @@ function placesOf(items: readonly Item[], depth: number | undefined, isCounted: 
 function captionOf(sheet: Sheet, hidden: readonly Item[], named: ReadonlySet<unknown>, depth?: number): string {
   // The rows of a huge output stand for others too, so neither its counts nor its names are all there is.
   const { isComplete } = sheet.page;
-  const kinds = Map.groupBy(hidden, (item) => item.foldedAs ?? item.unit);
-  kinds.delete(undefined);
-  const captions = [...kinds].map(([kind = "", items]) => {
+  const kinds = Map.groupBy(hidden, (item) => item.foldedAs ?? item.unit ?? "");
+  kinds.delete("");
+  const captions = [...kinds].map(([kind, items]) => {
     const what = items[0].foldedAs || !isComplete ? kind : counted(total(items), kind);
     const hasOwnHeading = items.every(({ path }) => path === items[0].path) && named.has(items[0].path);
     const placed = hasOwnHeading || depth === 0 ? [] : items.filter(({ path }) => path);
+    // Inside a file that is named above, the range says enough.
+    if (hasOwnHeading && items[0].path && !items[0].foldedAs) return "";
     if (!placed.length) return what;
     return `${what}${isComplete ? " in" : ", some in"} ${placesOf(placed, depth, isComplete)}`;
   });
-  return captions.join("; ");
+  return captions.filter(Boolean).join("; ");
 }
 
 /** The hidden items of each gap. */
-function gapsOf({ items, worths }: Sheet, shown: ReadonlySet<Item>): Item[][] {
+function gapsOf({ items, worths, roles }: Sheet, shown: ReadonlySet<Item>): Item[][] {
   const gaps: Item[][] = [];
   let [row, isNewGap] = [0, true];
   for (const item of items) {
-    for (; row < item.rows[0]; row++) isNewGap ||= worths[row] >= Worth.Listed;
+    for (; row < item.rows[0]; row++) isNewGap ||= worths[row] >= Worth.Listed || roles[row] !== Role.Structured;
     if (shown.has(item)) continue;
     if (isNewGap) gaps.push([]);
     gaps[gaps.length - 1].push(item);

@@ -18,9 +18,14 @@ const LEAST_RELEVANCE = 0.35;
 /** An item counts half as much once this many tokens of its file come before it. */
 const HALVING_TOKENS = 800;
 const MARKER_TOKENS = 5;
-/** The host's limit is in characters, so a cost is never less than its characters divided by this. */
-const CHARS_PER_TOKEN = 4;
-const HOST_SHARE = 0.9;
+const CAPTION_CHARS_PER_TOKEN = 3;
+const HOST_SHARE = 0.95;
+
+interface Room {
+  tokens: number;
+  /** The host's limit. */
+  chars: number;
+}
 
 interface Candidate {
   item: Item;
@@ -38,18 +43,19 @@ function weightOfPath(path = ""): number {
 function printedText(sheet: Sheet, { rows }: Item): string {
   const texts = rows.map((row) => (sheet.forms.get(row) ?? sheet.texts[row]).slice(0, widthOf(sheet, row)));
   const heading = headingAfter(sheet.headings.get(rows[0]), sheet.headings.get(rows[0] - 1));
-  return [heading, ...texts]
-    .filter(Boolean)
-    .join("\0")
-    .replace(/[\0\n]/g, "; ");
+  return [heading, ...texts].filter(Boolean).join(";").replaceAll("\n", ";");
 }
 
-function candidatesOf(sheet: Sheet, items: readonly Item[]): Candidate[] {
+function candidatesOf(sheet: Sheet, items: readonly Item[], room: Room): Candidate[] {
+  const { numbers } = sheet.page;
   const texts = items.map((item) => printedText(sheet, item));
   const tokens = tokensByLine(texts);
   const before = new Map<string | undefined, number>();
   return items.map((item, index) => {
-    const cost = Math.max(tokens[index], texts[index].length / CHARS_PER_TOKEN);
+    const followsSiftedLines = numbers[item.rows[0]] - numbers[item.rows[0] - 1] > 1;
+    // An item costs its share of the tokens or of the characters, whichever is more.
+    const size = Math.max(tokens[index], ((texts[index].length + 1) * room.tokens) / room.chars);
+    const cost = size + (followsSiftedLines ? 2 * MARKER_TOKENS : 0);
     const earlier = before.get(item.path) ?? 0;
     before.set(item.path, earlier + cost);
     const crowding = item.path === undefined ? 1 : 1 + (earlier + cost) / HALVING_TOKENS;
@@ -71,6 +77,16 @@ function answersAmong(sheet: Sheet, candidates: readonly Candidate[]): Candidate
   });
   const answers = candidates.filter(({ relevance }) => relevance >= best * LEAST_RELEVANCE);
   return answers.sort((a, b) => b.relevance - a.relevance);
+}
+
+/** The likeliest first. A match that differs from earlier ones only in its numbers, as in a log, counts ever less. */
+function likeliestAmong(sheet: Sheet, candidates: readonly Candidate[]): Candidate[] {
+  const seen = new Uint32Array(sheet.size);
+  for (const candidate of candidates) {
+    const { unit, rows } = candidate.item;
+    if (unit === "matches" && rows.length === 1) candidate.prior /= ++seen[sheet.folds.twins[rows[0]]];
+  }
+  return candidates.filter(({ prior }) => prior > 0).sort((a, b) => b.prior - a.prior);
 }
 
 function choose(sheet: Sheet, candidates: readonly Candidate[], room: number): Set<Item> {
@@ -95,15 +111,15 @@ function choose(sheet: Sheet, candidates: readonly Candidate[], room: number): S
   };
   const answers = answersAmong(sheet, candidates);
   const isAsked = answers.length > 0 && !sheet.options.queryIsGuess;
-  const likeliest = candidates.filter(({ prior }) => prior > 0).sort((a, b) => b.prior - a.prior);
+  const likeliest = likeliestAmong(sheet, candidates);
   if (isAsked) take(answers, room * SHARE_BESIDE_ANSWERS);
   take(likeliest, isAsked ? Math.min(room, Math.max(room * SHARE_BESIDE_ANSWERS, spent * 1.5)) : room);
   if (sheet.options.queryIsGuess) take(answers, spent + room * GUESS_SHARE);
   return chosen;
 }
 
-/** The tokens that are left once the shapes which rate their own rows have had theirs. */
-function roomOf(sheet: Sheet): number {
+/** What is left once the shapes which rate their own rows have had theirs. */
+function roomOf(sheet: Sheet): Room {
   const { limits, page, worths, roles } = sheet;
   let [listed, otherChars] = [0, 0];
   for (let row = 0; row < sheet.size; row++) {
@@ -111,7 +127,7 @@ function roomOf(sheet: Sheet): number {
     if (roles[row] !== Role.Structured) otherChars += page.texts[row].length + 1;
   }
   const chars = limits.maxChars * HOST_SHARE - Math.min(otherChars, limits.maxChars / 2);
-  return Math.min(Math.max(limits.ceiling - listed, limits.budget), chars / CHARS_PER_TOKEN);
+  return { tokens: Math.min(Math.max(limits.ceiling - listed, limits.budget), chars / 2), chars };
 }
 
 /** An echo is shown only where it would otherwise be a gap of its own, so that it never splits a gap in two. */
@@ -129,15 +145,16 @@ function showLoneEchoes({ worths, size }: Sheet, shown: ReadonlySet<Item>): void
 export function rateItems(sheet: Sheet): void {
   if (!sheet.items.length) return;
   const items = sheet.items.sort((a, b) => a.rows[0] - b.rows[0]);
-  const open = items.filter((item) => !item.foldedAs);
+  const open = items.filter((item) => item.foldedAs === undefined);
   const room = roomOf(sheet);
-  const candidates = candidatesOf(sheet, open);
-  const fits = candidates.reduce((sum, { cost }) => sum + cost, 0) <= room;
-  const shown = fits ? new Set(open) : choose(sheet, candidates, room * (1 - CAPTION_SHARE));
+  const candidates = candidatesOf(sheet, open, room);
+  const fits = candidates.reduce((sum, { cost }) => sum + cost, 0) <= room.tokens;
+  const shown = fits ? new Set(open) : choose(sheet, candidates, room.tokens * (1 - CAPTION_SHARE));
   for (const item of items) {
     for (const row of item.rows) sheet.worths[row] = shown.has(item) ? Worth.Listed : Worth.Repeat;
     for (const row of item.echoes ?? []) if (!shown.has(item)) sheet.worths[row] = Worth.Repeat;
   }
   showLoneEchoes(sheet, shown);
-  if (shown.size < items.length) captionGaps(sheet, shown, room * CAPTION_SHARE * CHARS_PER_TOKEN);
+  const captionChars = Math.min(room.tokens * CAPTION_CHARS_PER_TOKEN, room.chars) * CAPTION_SHARE;
+  if (shown.size < items.length) captionGaps(sheet, shown, captionChars);
 }

@@ -110,7 +110,11 @@ export function render(sheet: Sheet, shown: Uint8Array): Rendering {
     const isWhole = !sheet.shortened.has(row) && text === (form ?? texts[row]);
     if (!isWhole) gaps.push([numbers[row], numbers[previous]]);
     const place = { first: numbers[row], last: numbers[previous] };
-    const line = { ...place, text, source: isWhole && !pieces[row] && previous === row ? texts[row] : undefined };
+    const line = {
+      ...place,
+      text,
+      source: isWhole && !pieces[row] && previous === row ? (sheet.sources.get(row) ?? texts[row]) : undefined,
+    };
     const [above, join, last] = [sheet.headings.get(row), sheet.joins.get(row), printed[printed.length - 1]];
     if (form === "") {
       if (canJoin) extend(last, line, "");

@@ -99,7 +99,7 @@ export interface Item {
   parent?: Item;
   /** How likely the reader is to want it, beside what its path says. The default is 1. */
   weight?: number;
-  /** Why it is hidden even where there is room, such as "lock file". */
+  /** Why it is hidden even where there is room, such as "lock file". It may be empty. */
   foldedAs?: string;
 }
 
@@ -126,6 +126,8 @@ export class Sheet {
   readonly forms = new Map<number, string>();
   /** The last row that a row's form stands for, where that is a later one. */
   readonly spans = new Map<number, number>();
+  /** For a form that also stands for rows elsewhere: the text of all of them. */
+  readonly sources = new Map<number, string>();
   /** The rows whose form leaves out text that stands nowhere else. */
   readonly shortened = new Set<number>();
   /** Factored-out text, such as a path, printed above a shown row without the lines that the heading before it began with. */

@@ -46,7 +46,9 @@ function editOf({ texts }: Sheet, { first, last }: Hunk): string | undefined {
   if (!added.length || removed.length !== added.length || body.some((text) => text.length > 1000)) return undefined;
   const edit = replacement(removed[0], added[0]);
   const isOnlyEdit = added.every((text, index) => replacement(removed[index], text) === edit);
-  return isOnlyEdit && edit.length <= LONGEST_QUOTED_EDIT ? edit : undefined;
+  return isOnlyEdit && removed[0].slice(1) !== added[0].slice(1) && edit.length <= LONGEST_QUOTED_EDIT
+    ? edit
+    : undefined;
 }
 
 /** The hunks that only repeat an edit that was shown before, each with what to say of it. */

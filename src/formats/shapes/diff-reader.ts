@@ -16,7 +16,7 @@ export interface Hunk {
 
 export interface FileDiff {
   first: number;
-  /** The last row before the hunks. */
+  /** The last row before the hunks. It is before `first` where the header was cut off. */
   headerEnd: number;
   last: number;
   path: string;
@@ -24,16 +24,28 @@ export interface FileDiff {
   hunks: Hunk[];
 }
 
+/** Whether the row is unclaimed, and no line before it was sifted out. */
+const follows = (sheet: Sheet, row: number): boolean =>
+  isFree(sheet, row) && sheet.page.numbers[row] - (sheet.page.numbers[row - 1] ?? 0) === 1;
+
+/** A carriage return inside a line takes its sign away, so a row between two with one sign has that sign too. */
+function signOf(texts: readonly string[], row: number): string {
+  const [own = " ", above, below] = [texts[row][0], texts[row - 1][0], texts[row + 1]?.[0]];
+  return !"+- \\".includes(own) && above === below && "+-".includes(above) && !/^(?:@@|diff )/.test(texts[row])
+    ? above
+    : own;
+}
+
 /** A hunk ends where its counts say, or sooner if the output was cut. */
 function readHunk(sheet: Sheet, first: number): Hunk | undefined {
-  const { texts, page } = sheet;
+  const { texts } = sheet;
   const [, marks, oldCount = "1", newCount = "1"] = HUNK.exec(matchable(texts[first] ?? "")) ?? [];
-  if (!marks) return undefined;
-  // The counts cannot be followed through a merge's columns or a sifted output.
-  const isCounted = marks.length === 2 && page.isComplete;
+  if (!marks || !follows(sheet, first)) return undefined;
+  // The counts cannot be followed through a merge's columns.
+  const isCounted = marks.length === 2;
   let [last, oldLeft, newLeft] = [first, Number(oldCount), Number(newCount)];
-  for (; isFree(sheet, last + 1); last++) {
-    const sign = texts[last + 1][0] ?? " ";
+  for (; follows(sheet, last + 1); last++) {
+    const sign = signOf(texts, last + 1);
     if (sign === "\\") continue;
     if (!"+- ".includes(sign) || (isCounted ? oldLeft <= 0 && newLeft <= 0 : !texts[last + 1])) break;
     if (sign !== "+") oldLeft--;
@@ -62,16 +74,17 @@ function pathOf(header: readonly string[]): string {
 
 function readFile(sheet: Sheet, first: number): FileDiff | undefined {
   const { texts } = sheet;
-  const hasSides = (row: number): boolean => texts[row]?.startsWith("--- ") && texts[row + 1]?.startsWith("+++ ");
+  const hasSides = (row: number): boolean =>
+    texts[row]?.startsWith("--- ") && texts[row + 1]?.startsWith("+++ ") && (row === first || follows(sheet, row));
   let next = first;
-  if (OPENING.test(texts[first])) for (next++; HEADER.test(texts[next] ?? ""); ) next++;
+  if (OPENING.test(texts[first])) for (next++; follows(sheet, next) && HEADER.test(texts[next]); ) next++;
   if (hasSides(next)) next += 2;
-  if (next === first) return undefined;
+  if (next === first && !texts[first].startsWith("@@")) return undefined;
   const hunks: Hunk[] = [];
   for (let hunk = readHunk(sheet, next); hunk; hunk = readHunk(sheet, hunk.last + 1)) hunks.push(hunk);
   const isGit = texts[first].startsWith("diff --");
-  if (!hunks.length && !(isGit && next > first + 1)) return undefined;
-  const path = pathOf(texts.slice(first, next));
+  if (!hunks.length && !(isGit && (next > first + 1 || !sheet.page.isComplete))) return undefined;
+  const path = next > first ? pathOf(texts.slice(first, next)) : "";
   return { first, headerEnd: next - 1, last: hunks.at(-1)?.last ?? next - 1, path, isGit, hunks };
 }
 

@@ -1,9 +1,9 @@
 // Unified diffs. A file's header becomes one line, and its hunks stay as they are.
-import type { Item, Sheet } from "../../digest/sheet.ts";
+import { type Item, Role, type Sheet } from "../../digest/sheet.ts";
 import { generatedKind, repeatedEdits } from "./diff-folds.ts";
 import { type FileDiff, type Hunk, readDiffs, sideOf } from "./diff-reader.ts";
 import type { Shape } from "./index.ts";
-import { commandRunning, git, isAskedFor, isPlainOutput, merge, rowsFrom } from "./listing.ts";
+import { commandRunning, git, hasRunTools, isAskedFor, isPlainOutput, merge, rowsFrom } from "./listing.ts";
 
 const NAME = "diff";
 const PRINTS_A_DIFF = commandRunning(
@@ -13,6 +13,7 @@ const PRINTS_A_DIFF = commandRunning(
 const LONGEST_WHOLE_HUNK = 150;
 const ROWS_PER_PIECE = 50;
 const LONGEST_LINE = 4000;
+const STRAY = /^(?:[-+ @\\]|index |commit |Author: |Date: |\w+ file mode |$)/;
 
 function markHeader(sheet: Sheet, { first, headerEnd, path, isGit }: FileDiff): void {
   const rows = rowsFrom(first, headerEnd);
@@ -29,14 +30,14 @@ function markHeader(sheet: Sheet, { first, headerEnd, path, isGit }: FileDiff): 
   merge(sheet, rows, `diff ${title}${details.length ? ` (${details.join(", ")})` : ""}`);
 }
 
-function hunkItems({ first, last }: Hunk, header: Item, weight: number): Item[] {
+function hunkItems({ first, last }: Hunk, header: Item | undefined, weight: number): Item[] {
   const size = last - first < LONGEST_WHOLE_HUNK ? LONGEST_WHOLE_HUNK : ROWS_PER_PIECE;
   const items: Item[] = [];
   for (let start = first; start <= last; start += size) {
     const rows = rowsFrom(start, Math.min(start + size - 1, last));
     items.push({
       rows,
-      path: header.path,
+      path: header?.path,
       parent: items[0] ?? header,
       unit: items.length ? undefined : "hunks",
       weight,
@@ -48,12 +49,16 @@ function hunkItems({ first, last }: Hunk, header: Item, weight: number): Item[] 
 function markFile(sheet: Sheet, file: FileDiff, repeats: ReadonlyMap<Hunk, string>, commit?: Item): void {
   const { first, headerEnd, last, path, hunks } = file;
   sheet.claim(first, last, NAME);
+  if (!path) {
+    for (const hunk of hunks) sheet.items.push(...hunkItems(hunk, undefined, 1));
+    return;
+  }
   markHeader(sheet, file);
   if (sheet.options.lossless) return;
   const header: Item = { rows: rowsFrom(first, headerEnd), path, parent: commit, weight: 0 };
   sheet.items.push(header);
   const generated = generatedKind(sheet, file);
-  if (generated || !hunks.length) Object.assign(header, { unit: "files", weight: 2 });
+  if (generated || !hunks.length) Object.assign(header, { unit: "files", weight: sheet.page.isComplete ? 2 : 0.3 });
   if (generated) {
     sheet.items.push({ rows: rowsFrom(headerEnd + 1, last), path, foldedAs: generated });
     return;
@@ -70,6 +75,16 @@ function markFile(sheet: Sheet, file: FileDiff, repeats: ReadonlyMap<Hunk, strin
     if (sheet.texts[row].length > LONGEST_LINE) sheet.widths.set(row, LONGEST_LINE / 2);
 }
 
+/** The rows of a sifted diff that have lost their hunk. Only a query brings them back. */
+function markStrays(sheet: Sheet, from: number): void {
+  for (let row = from; row < sheet.size; row++) {
+    if (sheet.roles[row] === Role.Structured || !STRAY.test(sheet.texts[row])) continue;
+    sheet.claim(row, row, NAME);
+    sheet.widths.set(row, LONGEST_LINE / 2);
+    sheet.items.push({ rows: [row], weight: 0 });
+  }
+}
+
 export const diff: Shape = {
   name: NAME,
   mark(sheet: Sheet): void {
@@ -77,7 +92,7 @@ export const diff: Shape = {
     const isWanted = opensAsDiff || isAskedFor(sheet, PRINTS_A_DIFF);
     if (!isWanted && !(isPlainOutput(sheet) && sheet.texts.some((text) => text.startsWith("diff --git ")))) return;
     // Test runners and formatters print `---` and `+++` too, but no `diff` row before them.
-    const takesBare = isWanted && !sheet.formats.length;
+    const takesBare = isWanted && !hasRunTools(sheet);
     const files = readDiffs(sheet).filter(({ first }) => takesBare || sheet.texts[first].startsWith("diff "));
     const written = sheet.options.lossless ? [] : files.filter((file) => !generatedKind(sheet, file));
     const repeats = repeatedEdits(
@@ -90,5 +105,6 @@ export const diff: Shape = {
       while (commits[next]?.rows[0] < file.first) next++;
       markFile(sheet, file, repeats, commits[next - 1]);
     }
+    if (files.length && !sheet.page.isComplete) markStrays(sheet, files[0].first);
   },
 };

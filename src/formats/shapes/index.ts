@@ -18,11 +18,11 @@ export interface Shape {
 
 /** In the order in which they get to claim rows, which is before the formats' rules. */
 export const SHAPES: readonly Shape[] = [
+  blame,
   commitLog,
   diff,
   json,
   diffstat,
-  blame,
   longListing,
   tree,
   matchList,

@@ -28,9 +28,14 @@ export function isAskedFor({ options }: Sheet, command: RegExp): boolean {
   return command.test(options.command?.slice(0, 2000) ?? "") || command.test(options.tool ?? "");
 }
 
+/** Whether some tool other than git was recognised. */
+export function hasRunTools({ formats }: Sheet): boolean {
+  return formats.some(({ name }) => name !== "git");
+}
+
 /** Whether nothing says that this is the log of a build or a test run, in which a list is only chatter. */
-export function isPlainOutput({ options, formats }: Sheet): boolean {
-  return !options.exitCode && !formats.length;
+export function isPlainOutput(sheet: Sheet): boolean {
+  return !sheet.options.exitCode && !hasRunTools(sheet);
 }
 
 /** Whether most of the output looks like `row`, judged by a sample. */
@@ -72,6 +77,8 @@ export function rowsFrom(first: number, last: number): number[] {
 
 /** Prints `text` in place of the first of the rows, and nothing for the others. */
 export function merge(sheet: Sheet, rows: readonly number[], text: string): void {
+  if (rows[rows.length - 1] - rows[0] >= rows.length)
+    sheet.sources.set(rows[0], rows.map((row) => sheet.texts[row]).join("\n"));
   for (const row of rows) {
     sheet.forms.set(row, row === rows[0] ? text : "");
     if (row !== rows[0]) sheet.need(row, rows[0]);

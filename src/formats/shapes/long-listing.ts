@@ -1,14 +1,23 @@
 // `ls -l` in any locale. Files with the same mode and owner stand under one line that holds all they share.
 import type { Item, Sheet } from "../../digest/sheet.ts";
 import type { Shape } from "./index.ts";
-import { commandRunning, groupNeighbours, isAskedFor, isMostly, isPlainOutput, merge, runsOf } from "./listing.ts";
+import {
+  commandRunning,
+  groupNeighbours,
+  isAskedFor,
+  isMostly,
+  isPlainOutput,
+  merge,
+  rowsFrom,
+  runsOf,
+} from "./listing.ts";
 
 const NAME = "long-listing";
 const LS = commandRunning("ls|ll|la");
 /** The date is two or three fields that end in a time or a year, or an ISO date and time. */
 const ENTRY =
   /^([-dlbcps][-rwxsStT]{9}[.+@]?) +(\d+) +(\S+(?: +\S+)?) +(\d[\d.,]*[BkKMGTP]?) +(\d{4}-\d\d-\d\d [\d:.]+(?: [-+]\d{4})?|(?:\S+ +){2}(?:\d\d?:\d\d(?::\d\d \d{4})?|\d{4})) (.+)$/;
-const LIKE_AN_ENTRY = /^[-dl][-r][-w][-xsS][-r]/;
+const LIKE_AN_ENTRY = /^[-dl][-r][-w][-xsS][-r]|^\S+:$|^total \d|^$/;
 const COLUMNS = ["mode", "links", "owner", "size", "date"];
 const [MODE, OWNER, DATE] = [0, 2, 4];
 const KEEPS_ORDER = /\bsort|\bl[sla] [^|;&]*-\w*[tS]/;
@@ -51,12 +60,15 @@ export const longListing: Shape = {
   mark(sheet: Sheet): void {
     if (!isAskedFor(sheet, LS) && !(isPlainOutput(sheet) && isMostly(sheet, LIKE_AN_ENTRY))) return;
     const keepsOrder = KEEPS_ORDER.test(sheet.options.command ?? "") || !sheet.page.isComplete;
-    for (const { first, last, entries } of runsOf(sheet, FEWEST_ROWS, read)) {
+    for (const { first, last, entries } of runsOf(sheet, 1, read)) {
       // The folder's name and its total, where `ls` printed them.
       const hasTotal = /^\S+ [\d.,]+\w?$/.test(sheet.texts[first - 1] ?? "");
       const folder = hasTotal ? /^(.+):$/.exec(sheet.texts[first - 2] ?? "")?.[1] : undefined;
+      if (!folder && entries.length < FEWEST_ROWS) continue;
       const path = folder?.replace(/\/?$/, "/");
-      const parent: Item | undefined = folder ? { rows: [first - 2, first - 1], path, weight: 0 } : undefined;
+      const parent: Item | undefined = folder
+        ? { rows: rowsFrom(first - (sheet.texts[first - 3] === "" ? 3 : 2), first - 1), path, weight: 0 }
+        : undefined;
       if (parent) sheet.items.push(parent);
       sheet.claim(parent?.rows[0] ?? first, last, NAME);
       for (const group of groupsOf(entries, keepsOrder)) {

@@ -6,6 +6,7 @@ import {
   commandRunning,
   git,
   groupNeighbours,
+  hasRunTools,
   isAskedFor,
   isMostly,
   isPlainOutput,
@@ -22,15 +23,16 @@ const PATTERN_ARGUMENT = /\b(?:[efz]?grep|rg|ag|ack)\s+(?:-\S+\s+(?:\d+\s+)?)*(?
 /** A drive letter or a revision may come before the path. */
 const NUMBERED = /^((?:[\w~^/-]+:)??[^\s:][^:\t]*?\.[A-Za-z]\w{0,11})([:-])(\d+)\2/;
 const NUMBERED_WITHOUT_EXTENSION = /^((?:[A-Za-z]:)?(?:[^\s:]*[/\\])?\.?[A-Za-z_][\w.-]*)(:)(\d+):/;
-const UNNUMBERED = /^((?:[A-Za-z]:)?(?:[^\s:]*\.[A-Za-z]\w{0,11}|[^\s:]*\/[\w.-]+)):(?!\/\/)/;
+const UNNUMBERED = /^((?:[A-Za-z]:)?(?:[^\s:]*\.[A-Za-z]\w{0,11}|[^\s:]*\/[\w.-]+)):(?!\/\/|:)/;
 const CONTEXT_WITHOUT_EXTENSION = /^([^\s:]+?)(-)(\d+)-/;
 const UNNUMBERED_CONTEXT = /^([^\s:]+?\.[A-Za-z]\w{0,11})-/;
 const NUMBER_ONLY = /^()(?=\d+([:-]))(?!\d\d:\d\d:\d\d|\d{4}-\d\d-\d\d)(\d+)./;
 const LONE_PATH = /^(?:[A-Za-z]:)?[^\s:]*[\w)]$/;
-const LIKE_A_MATCH = /^[^\s:]+(?::\d+:|-\d+-)|^--$/;
-/** After the line number: a column, or a sentence. */
-const DIAGNOSTIC = /^(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|^\d+: \S/;
+const LIKE_A_MATCH = /^[^\s:]+(?::\d+:|-\d+-|\.[a-z]{1,4}:)|^--$/;
+/** After the line number: a column, a sentence, or a Ruby frame. */
+const DIAGNOSTIC = /^(?:\d+:)? (?:(?:fatal )?error|warning|note)\b|^\d+: +\S|^in [`']/;
 const DEFINITION = /\b(?:function|def|fn|func|class|struct|interface|enum|trait|type|export|exports)\b/;
+const CHAIN = /&&|;|\n/;
 const FEWEST_ROWS = 3;
 const LONGEST_LINE = 1000;
 const CLIPPED_WIDTH = 440;
@@ -50,15 +52,16 @@ function lineOf(row: number, text: string, [prefix, path, separator = prefix.at(
   return { row, kind: separator === ":" ? "match" : "context", path, number, text: text.slice(prefix.length) };
 }
 
-function readLines(sheet: Sheet, isSearch: boolean): Run<Line>[] {
+/** A row without a path or without a number says little, so it is read only if `takesPartial`. */
+function readLines(sheet: Sheet, takesPartial: boolean): Run<Line>[] {
   const { texts } = sheet;
   const starts = texts.map((whole) => {
     const text = matchable(whole);
-    const bare = isSearch ? NUMBER_ONLY.exec(text) : null;
+    const bare = takesPartial ? NUMBER_ONLY.exec(text) : null;
     if (bare && !/^\S+\.\w+[:-]\d+[:-]/.test(text)) return bare;
     const numbered = NUMBERED.exec(text);
     if (numbered && (!numbered[1].includes(" ") || /^\S*[/\\]|^[\w .-]+$/.test(numbered[1]))) return numbered;
-    return NUMBERED_WITHOUT_EXTENSION.exec(text) ?? (isSearch ? UNNUMBERED.exec(text) : null);
+    return NUMBERED_WITHOUT_EXTENSION.exec(text) ?? (takesPartial ? UNNUMBERED.exec(text) : null);
   });
   const paths = new Set(starts.map((start) => start?.[1]));
   const hasColumns = /--column|--vimgrep/.test(sheet.options.command ?? "");
@@ -179,7 +182,9 @@ export const matchList: Shape = {
     const isSearch = isAskedFor(sheet, SEARCH);
     if (!isSearch && !(isPlainOutput(sheet) && isMostly(sheet, LIKE_A_MATCH))) return;
     sheet.soughtWords = soughtWords(sheet.options.command);
-    for (const { first, last, entries } of readLines(sheet, isSearch)) {
+    const { command } = sheet.options;
+    const isAlone = !hasRunTools(sheet) || !CHAIN.test(command?.replace(/^cd \S+ ?(?:&&|;)/, "") ?? "");
+    for (const { first, last, entries } of readLines(sheet, (isSearch || !command) && isAlone)) {
       if (!entries.some(({ kind }) => kind === "match") || (!isSearch && readsAsMessages(entries))) continue;
       sheet.claim(first, last, NAME);
       for (const files of groupNeighbours(filesOf(entries), ({ path }) => Boolean(path))) {

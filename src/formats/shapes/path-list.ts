@@ -24,9 +24,9 @@ const KEEPS_ORDER = /\bsort|\bls [^|;&]*-\w*[tS]/;
 /** As `git status`, `git status --short`, `--name-status` and `git commit` print it. */
 const STATUS =
   /^(?:\t[\p{L} '-]+ ?:\s+|\t|(?:[MTADRCU][ MTADU]| [MTADRC]|\?\?|!!) (?=\S)|[MTADU]\t| (?:create|delete) mode \d+ )/u;
-const BARE_PATH = /^(?:[A-Za-z]:)?[^\s:"'<>|=;{}]*[^\s:"'<>|=;,{}-]$/;
-const PATH_WITH_SPACES = /^(?:[A-Za-z]:)?[^\s:"'<>|=;]*[/\\][^\t:"<>|=;]*\.\w{1,8}$/;
-const LIKE_A_PATH = /^(?:[ MADRU?]{2} )?[^\s:]*(?:\/[^\s:]*|\.[A-Za-z]\w{0,7}):?$/;
+const BARE_PATH = /^(?!\(\.*\/)(?:[A-Za-z]:)?[^\s:"'<>|=;{}]*[^\s:"'<>|=;,{}-]$/;
+const PATH_WITH_SPACES = /^(?![[(])(?:[A-Za-z]:)?[^\s:"'<>|=;]*[/\\][^\t:"<>|=;]*\.\w{1,8}$/;
+const LIKE_A_PATH = /^(?:[ MADRU?]{2} )?[^\s:]*(?:\/[^\s:]*|\.[A-Za-z]\w{0,7}):?$|^\t.*[/.]\w+$/;
 const FOLDER_HEADING = /^(?:[^\s:]+|\S*\/[^:]*):$/;
 const LONGEST_PATH = 600;
 const FEWEST_ROWS = 4;

@@ -1,5 +1,6 @@
 // Trees drawn with branches: tree, npm ls, cargo tree. Indentation replaces the drawing, and leaves share a line.
 import type { Item, Sheet } from "../../digest/sheet.ts";
+import { contentWords } from "../../kernel/index.ts";
 import type { Shape } from "./index.ts";
 import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, runsOf } from "./listing.ts";
 
@@ -7,9 +8,10 @@ const NAME = "tree";
 const DRAWS_A_TREE = /\b(?:\w*tree|ls|list|why|graph|dependencies|deps|eza|lsblk)\b/;
 const BRANCH = /^((?:[│|][ \u00a0]|[ \u00a0])*)(?:[├└]─[─┬]{0,2}|[|`+\\]-{1,2}[-+]?) (\S.*)$/;
 const VERDICT = /[✓✔✗✘✕✖]|\[(?:OK|X)\]|\bFAIL/;
-const TROUBLE = /\b(?:UNMET DEP|invalid|missing|extraneous|conflict)/;
+const TROUBLE = /\b(?:UNMET (?:PEER )?DEP|invalid|missing|extraneous|conflict)/;
 /** npm's word for a package that is listed in full elsewhere. */
 const DEDUPED = " deduped";
+const PACKAGE = /^(@?[\w./-]+)(?:@| v?|==)\d/;
 const FEWEST_ROWS = 8;
 const LEAVES_PER_LINE = 40;
 
@@ -41,10 +43,35 @@ function link(nodes: readonly Node[]): void {
   }
 }
 
+/**
+ * In a large tree of packages of which the query names some: those, what is above and below them, the direct
+ * dependencies, and whatever is in trouble.
+ */
+function nodesAskedFor({ options, limits, page }: Sheet, nodes: readonly Node[]): Set<Node> | undefined {
+  const tokens = nodes.reduce((sum, { row }) => sum + page.tokens[row], 0);
+  if (!options.query || options.queryIsGuess || tokens < limits.budget * 2) return undefined;
+  const words = new Set(
+    contentWords(options.query)
+      .toLowerCase()
+      .match(/[\w@/-]+(?:\.[\w-]+)*/g),
+  );
+  const asked = new Set<Node | undefined>();
+  for (const node of nodes) {
+    const name = PACKAGE.exec(node.name)?.[1].toLowerCase();
+    if (asked.has(node.parent) || (name && words.has(name))) asked.add(node);
+  }
+  if (!asked.size) return undefined;
+  for (const node of nodes.toReversed()) {
+    if (asked.has(node) || node.depth === 1 || TROUBLE.test(node.name)) asked.add(node).add(node.parent);
+  }
+  return asked as Set<Node>;
+}
+
 function markNodes(sheet: Sheet, nodes: readonly Node[]): void {
   const marksDeduped = nodes.filter(({ name }) => name.endsWith(DEDUPED)).length >= FEWEST_ROWS;
   const nameOf = ({ name }: Node): string =>
     marksDeduped && name.endsWith(DEDUPED) ? `${name.slice(0, -DEDUPED.length)}*` : name;
+  const asked = nodesAskedFor(sheet, nodes);
   const isLeaf = (node: Node): boolean => !node.children.length;
   const holdsItsLeaves = (node?: Node): boolean =>
     node !== undefined && node.children.length < LEAVES_PER_LINE && node.children.every(isLeaf);
@@ -62,6 +89,7 @@ function markNodes(sheet: Sheet, nodes: readonly Node[]): void {
       merge(sheet, rows, "  ".repeat(head.depth) + text);
       const weight = TROUBLE.test(text) ? 2 : 1 / head.depth;
       head.item = { rows, parent: head.parent?.item, unit: "nodes", count: rows.length, weight };
+      if (asked && !part.some((node) => asked.has(node))) head.item.foldedAs = "";
       sheet.items.push(head.item);
     }
   }

@@ -8,6 +8,7 @@ import type { CiFormat, LogReport } from "./types.ts";
 const MAX_MARKDOWN_CHARS = 60_000;
 const MOST_LISTED_NAMES = 30;
 const NAME_CHARS = 120;
+const STEP_FILE = /\/\d+_[^/]+\.txt$/;
 
 const isInRunner = (): boolean => Boolean(process.env.GITHUB_ACTIONS || process.env.TF_BUILD);
 
@@ -23,9 +24,12 @@ interface Selection {
 }
 
 function select(reports: readonly LogReport[]): Selection {
-  // The files of single steps in an archive tell no result, so a marked failure among them rules the others out.
-  const [marked, possible] = [reports.filter(isMarkedFailed), reports.filter(mayHaveFailed)];
-  const chosen = [marked, possible].find((some) => some.length) ?? reports;
+  // An archive's files of single steps tell no result, so they count only if no other log has a failure.
+  const hasMarked = reports.some(isMarkedFailed);
+  const suspects = reports.filter((report) =>
+    (hasMarked && STEP_FILE.test(report.name) ? isMarkedFailed : mayHaveFailed)(report),
+  );
+  const chosen = suspects.length ? suspects : reports;
   const namesOf = (some: readonly LogReport[]): string[] => some.map(({ name }) => name);
   const repeats = Map.groupBy(
     chosen.filter(({ sameAs }) => sameAs),

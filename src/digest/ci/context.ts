@@ -4,6 +4,7 @@ import { GENERIC } from "../../formats/index.ts";
 import { indentOf, matchable } from "../lines.ts";
 import { type Finding, Role, type Sheet, Worth } from "../sheet.ts";
 import { BASELINE } from "./baseline.ts";
+import { CI } from "./index.ts";
 
 const ENDING_ROWS = 50;
 const LAST_WORDS = 4;
@@ -19,8 +20,9 @@ const FAILING =
 /** How many runners list a failed test. */
 const FAILURE_BULLET = /^\s*(?:\d+\)|\[-\]|\[FAIL\w*\]) \S/;
 
-function rowsOf({ first, last }: Finding): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+/** Without the rows of another job that stand between them. */
+function rowsOf({ owners }: Sheet, { first, last }: Finding): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index).filter((row) => owners[row] !== CI);
 }
 
 const isLoose = ({ roles }: Sheet, row: number): boolean => roles[row] === Role.Unknown || roles[row] === Role.Context;
@@ -44,11 +46,11 @@ export function doubtLoggedErrors(
   const loose = failures.filter(({ format, name }) => !hasFailed || (format.name === GENERIC && !name));
   let room = hasFailed && !hasReport ? sheet.limits.budget * LOGGED_ERRORS_SHARE : 0;
   for (const finding of loose.toReversed()) {
-    for (const row of rowsOf(finding)) if (sheet.worths[row] >= Worth.Listed) room -= sheet.page.tokens[row];
+    for (const row of rowsOf(sheet, finding)) if (sheet.worths[row] >= Worth.Listed) room -= sheet.page.tokens[row];
     if (room > 0) continue;
     const worth = (hasReport ? Worth.Rare - 6 : Worth.Alarming) + 4 * progressOf(rows, finding.head);
     Object.assign(finding, { isFailure: false, label: "error lines" });
-    for (const row of rowsOf(finding)) {
+    for (const row of rowsOf(sheet, finding)) {
       sheet.worths[row] = Math.min(sheet.worths[row], row === finding.head ? worth : worth - 6);
       if (row !== finding.head) sheet.need(row, finding.head);
     }
@@ -58,7 +60,7 @@ export function doubtLoggedErrors(
 /** Quoted code, frames and captured output, which the usual digest leaves for a second request. */
 export function raiseFailuresInFull(sheet: Sheet, findings: readonly Finding[]): void {
   for (const finding of findings.filter(({ isFailure, foldedInto }) => isFailure && !foldedInto)) {
-    for (const row of rowsOf(finding)) {
+    for (const row of rowsOf(sheet, finding)) {
       const worth = sheet.worths[row];
       if (sheet.roles[row] === Role.Blank || worth >= Worth.Listed) continue;
       const fade = Math.min(row - finding.first, (finding.last - row) * 3, 60) / 4;
@@ -125,7 +127,7 @@ export function raiseEnding(sheet: Sheet, rows: readonly number[], top: number):
   let distance = 0;
   for (const row of rows.toReversed()) {
     const role = sheet.roles[row];
-    if (role === Role.Blank) continue;
+    if (role === Role.Blank || (distance > 0 && sheet.texts[row] === sheet.texts[row - 1])) continue;
     const isNoise = role === Role.Noise || role === Role.Pass;
     const isRepeat = sheet.worths[row] < Worth.Aside;
     if (isRepeat && distance > ENDING_ROWS / 2) distance += 0.25;

@@ -80,11 +80,14 @@ function leadInsOf({ steps, parts }: Outline, texts: readonly string[], { goesOn
 
 function pageFor(original: Page, texts: readonly string[], { parts }: Outline, focus: Step[], tag?: RegExp): Page {
   const visible: string[] = new Array(texts.length).fill("");
+  // The other rows keep the cost of their prefixes, so that none is shown, as if of this job, for being short.
+  const [tokens, bareTokens] = [original.tokens.slice(), tokensByLine(texts)];
   for (const row of focus.flatMap((step) => step.rows)) {
+    tokens[row] = bareTokens[row];
     const isToolsOwn = parts[row] === Part.Output || (parts[row] === Part.Mark && tag);
     if (isToolsOwn) visible[row] = tag ? texts[row].replace(tag, "") : texts[row];
   }
-  return { ...original, texts: visible, bytes: Buffer.from(`${visible.join("\n")}\n`), tokens: tokensByLine(texts) };
+  return { ...original, texts: visible, bytes: Buffer.from(`${visible.join("\n")}\n`), tokens };
 }
 
 /** The page as a job's log, if it is one. */
@@ -93,7 +96,7 @@ export function readJobLog(original: Page, options: DigestOptions): JobLog | und
   const provider = providerOf(original, options.tool?.toLowerCase() === CI);
   if (!provider) return undefined;
   const [texts, origins] = withoutPrefixes(original.texts, provider);
-  const outline = outlineOf(provider, texts, origins);
+  const outline = outlineOf(provider, texts, origins, original.numbers);
   const worst = outline.steps.some((step) => step.outcome === "failed") ? "failed" : "last";
   const leadIns = leadInsOf(outline, texts, provider);
   const blamed = outline.steps.filter((step) => step.outcome === worst || leadIns.has(step));

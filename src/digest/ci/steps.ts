@@ -60,6 +60,11 @@ class JobReader {
     this.step.rows.push(row);
   }
 
+  /** A huge log lacks the rows that repeat, such as the one that ends a step's header. */
+  skipLines(): void {
+    this.headerPart = undefined;
+  }
+
   /** Settles the outcomes that no mark gave. */
   finish(): Step[] {
     const steps = this.steps.filter((step) => step.rows.length);
@@ -155,6 +160,7 @@ export function outlineOf(
   provider: Provider,
   texts: readonly string[],
   origins: readonly (Origin | undefined)[],
+  numbers: Uint32Array,
 ): Outline {
   const parts = new Uint8Array(texts.length);
   const readers = new Map<string | undefined, JobReader>();
@@ -162,6 +168,7 @@ export function outlineOf(
   texts.forEach((text, row) => {
     job = origins[row]?.job ?? job;
     const reader = readers.getOrInsertComputed(job, () => new JobReader(provider, parts, job));
+    if (numbers[row] > numbers[row - 1] + 1) reader.skipLines();
     // A mark may quote a long command before it gives the status.
     reader.read(row, text.length > 900 ? matchable(text) + text.slice(-100) : text, origins[row]?.step);
   });

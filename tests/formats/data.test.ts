@@ -74,6 +74,13 @@ describe("picking", () => {
     for (const fact of ["ord_1030", "E_CARD", '"cursor":"c9"']) expect(shown).toContain(fact);
   });
 
+  test("a missing value among distinct ones answers a question about its column", () => {
+    const rows = range(400).map((index) => `${index},${index === 77 ? "NULL" : `${word(index)}@example.com`}`);
+    const shown = pipe(["id,email", ...rows].join("\n"), "--query", "who has no email");
+    expect(shown).toContain("\n77,NULL\n");
+    expect(shown.length).toBeLessThan(600);
+  });
+
   test("an id in the command is kept", () => {
     expect(pipe(SYNTAXES.NDJSON, "--cmd", "orders near ord_1400")).toContain("ord_1400");
   });

@@ -42,7 +42,10 @@ export function readListing(texts: readonly string[], first: number, last: numbe
   for (let row = first; row <= last; row++) {
     const text = texts[row];
     let indent = text.search(/\S/);
-    if (indent < 0) {
+    // A comment between the items of a list is not one of them.
+    const isAside = open.length > 0 && text[indent] === "#" && /^\s*(?:- |#)/.test(texts[row + 1] ?? "");
+    if (indent < 0 || isAside) {
+      latest.size += text.length;
       latest.last = row;
       continue;
     }
@@ -52,7 +55,7 @@ export function readListing(texts: readonly string[], first: number, last: numbe
       firstKey = undefined;
     }
     firstKey ??= topKey;
-    if (SECTION.test(text) && !texts[row - 1]?.trim()) {
+    if (SECTION.test(text) && (text[0] === "[" || !texts[row - 1]?.trim())) {
       add(text, row, -1).size = text.length + 1;
       continue;
     }

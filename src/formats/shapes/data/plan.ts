@@ -115,14 +115,15 @@ export function plan(sheet: Sheet, root: Datum, tokens: number, isFlat = false):
   const limits: Record<Reach, number> = {
     ceiling: whole,
     budget: budget * charsPerToken,
+    examples: answered,
     plain: isPointed && (wants.isAnswered || answers.length) ? answered : whole,
     rest: isPointed && wants.isAnswered ? answered : whole,
     guess: budget * GUESS_SHARE * charsPerToken,
   };
-  // Ordinary records that cannot all be shown are only examples, for which the budget is enough.
+  // Ordinary records that cannot all be shown are only examples, for which a part of the budget is enough.
   const ordinary = wants.list.filter(({ urgency, reach }) => urgency >= Urgency.Rest && reach === "rest");
   if (limits.rest === whole && ordinary.reduce((sum, { datum }) => sum + datum.size, 0) > whole)
-    for (const want of ordinary) want.reach = "budget";
+    for (const want of ordinary) want.reach = "examples";
   // The few scalars around the records, such as a total or a cursor, always stay.
   const envelope = wants.list.filter(({ datum, reach }) => reach === "plain" && isEnvelope(root, datum));
   for (const want of envelope) Object.assign(want, { urgency: Urgency.Oddity, reach: "ceiling" });

@@ -113,7 +113,8 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
     failures.length > 0 &&
     failures.flat().length * 2 <= count &&
     (query ? asksAboutTrouble(query) : count >= FEWEST_TO_SAMPLE && !isLarge);
-  const isAnswered = (isSearched || isTriaged) && isNarrow(query) && tokens > limits.budget / 3;
+  const isOddOneOut = askedOddities.length > 0 && tokens > limits.budget && /\b(?:which|who|any|find)\b/i.test(query);
+  const isAnswered = (isSearched || isTriaged || isOddOneOut) && isNarrow(query) && tokens > limits.budget / 3;
   // A question that no value answers may turn on any record, so only size is then a reason to sample.
   const room = query && !askedOddities.length ? limits.ceiling : limits.budget;
   const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isDistinct;
@@ -146,6 +147,8 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
     ],
     rest: isAnswered && isLarge && !isByName ? "named" : isAnswered || isSampled ? "hidden" : "shown",
     isAnswered,
-    tally: tallyOf(states, count) + (isAnswered && isLarge && isByName ? namesOf(records) : ""),
+    tally:
+      tallyOf(states, run.isList ? count : records.filter(({ children }) => children).length) +
+      (isAnswered && isLarge && isByName ? namesOf(records) : ""),
   };
 }

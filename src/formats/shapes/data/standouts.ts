@@ -132,6 +132,13 @@ function rareIn(column: Column, groups: Map<string, number[]> | undefined): Grou
   return isTelling ? rare.map((indices) => picksAt(column, indices)) : undefined;
 }
 
+/** The few cells without a value, in a column of values that all differ. */
+function blanksIn(column: Column): Group {
+  const { cells } = column;
+  const blanks = [...cells.keys()].filter((at) => cells[at].value.length < 7 && NOTHING.test(cells[at].value));
+  return blanks.length <= rareCount(cells.length) ? picksAt(column, blanks) : [];
+}
+
 /** The records that lack a field which nearly all have. */
 function lacking(column: Column, count: number): Group {
   const missing = count - column.cells.length;
@@ -155,7 +162,11 @@ export function odditiesIn(column: Column, count: number): Group[] {
   const sorted = sortedQuantities(column);
   const isMeasure = sorted && (!categories || categories.size > 8);
   const rare = isMeasure ? undefined : (rareIn(column, categories) ?? rareIn(column, column.groupedBy(templateOf)));
-  const groups = [...(rare ?? []), ...(sorted ? outliersIn(column, sorted) : []), lacking(column, count)];
+  const groups = [
+    ...(rare ?? (sorted ? [] : [blanksIn(column)])),
+    ...(sorted ? outliersIn(column, sorted) : []),
+    lacking(column, count),
+  ];
   return groups.filter((group) => group.length);
 }
 

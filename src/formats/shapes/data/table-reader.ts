@@ -16,7 +16,8 @@ export interface Table {
   squeeze?: (text: string) => string;
 }
 
-const RULE = /^[\s|+:=─-╿-]*(?:---|===|───|━━━|═══)[\s|+:=─-╿-]*$/;
+const RULE = /^[\s|+:=─-╿-]+$/;
+const STROKE = /---|===|───|━━━|═══/;
 const BAR = /(?<!\\)[|│┃║]/;
 const HEADER_WORD = /^[A-Z%#][\w%#/().:+-]*$/;
 const COMPLAINT = /^(?:error|warning|fatal|panic|[EW]\d{4})\b:? /i;
@@ -25,7 +26,7 @@ const SAMPLED_ROWS = 100;
 const LONGEST_HEADER = 2000;
 const MOST_ROWS_IN_A_RECORD = 100;
 
-export const isRule = (text = ""): boolean => text.length < LONGEST_HEADER && RULE.test(text);
+export const isRule = (text = ""): boolean => RULE.test(text) && STROKE.test(text);
 
 const shortRule = (text: string): string => text.replace(/([-=─━═])\1{3,}/g, "$1$1$1");
 
@@ -148,7 +149,7 @@ function readDelimitedBy(texts: readonly string[], first: number, delimiter: str
     if (!texts[row].trim()) continue;
     const record = delimitedRow(texts, row, delimiter);
     if (record.cells.length === width) {
-      rows.push(record);
+      if (record.cells.some(Boolean)) rows.push(record);
       row = record.last;
     } else strays++;
   }

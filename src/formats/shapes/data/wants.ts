@@ -7,7 +7,7 @@ import { type Group, reportsFailure } from "./standouts.ts";
 export const Urgency = { Answer: 0, Failure: 1, Oddity: 2, Outline: 3, Picked: 4, Plain: 5, Name: 6, Rest: 7 } as const;
 
 /** Up to what total a want is met. `plain` and `rest` are the ceiling, unless the query has its answer. */
-export type Reach = "ceiling" | "budget" | "plain" | "rest" | "guess";
+export type Reach = "ceiling" | "budget" | "examples" | "plain" | "rest" | "guess";
 
 export interface Want {
   datum: Datum;

@@ -12,9 +12,8 @@ expect() {
   grep -q -- "$2" "$1" || { echo "smoke.sh: $1 lacks \"$2\":" >&2 && cat "$1" >&2 && exit 1; }
 }
 
-awk 'BEGIN { for (n = 1; n <= 3000; n++) print n == 1700 ? "error: the disk is full" : "copied block " n " of 3000" }' >log
-
-"$@" pipe <log >piped
+awk 'BEGIN { for (n = 1; n <= 3000; n++) print (n == 1700 ? "error: the disk is full" : "copied block " n) }' |
+  tee log | "$@" pipe >piped
 expect piped 'error: the disk is full'
 id=$(sed -n 's/.* show \([0-9a-f]\{8,\}\).*/\1/p' piped)
 "$@" show "$id" --raw | cmp - log

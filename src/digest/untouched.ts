@@ -40,6 +40,15 @@ function isSourceCode(texts: readonly string[]): boolean {
   return reads([...texts.slice(0, SAMPLED_LINES), ...texts.slice(-SAMPLED_LINES)], 3);
 }
 
+/** Whether lines end in a bare CR, as in an old Mac file. Read as redrawn progress, all but the last would vanish. */
+function hasBareReturns(head: Uint8Array): boolean {
+  if (head[0] === 13 || head.subarray(0, -1).includes(10) || head.includes(27) || !head.includes(13)) return false;
+  const lines = new TextDecoder().decode(head).trim().split("\r");
+  // A meter redraws the same words with other numbers.
+  const wordings = new Set(lines.slice(0, -1).map((line) => line.replace(/[^\p{L}]+|[kKMG]i?B/gu, "")));
+  return wordings.size > 2;
+}
+
 /** What is known before any output. */
 export function untouchedByRequest({ userInput, tool, command = "" }: DigestOptions): Reason | undefined {
   if (userInput) return "user-input";
@@ -48,7 +57,8 @@ export function untouchedByRequest({ userInput, tool, command = "" }: DigestOpti
 }
 
 export function untouchedByStart(head: Uint8Array): Reason | undefined {
-  return isBinary(head) ? "binary" : undefined;
+  if (isBinary(head)) return "binary";
+  return hasBareReturns(head) ? "source" : undefined;
 }
 
 export function untouchedByContent(page: Page, options: DigestOptions): Reason | undefined {

@@ -97,6 +97,18 @@ describe("picking", () => {
     expect(pipe(SYNTAXES.CSV.replace("moon", '"far,\nside"'))).toContain('ord_1142,paid,"far,\nside"');
   });
 
+  test("records ended by a bare CR are not taken for redrawn progress", () => {
+    const text = SYNTAXES.CSV.replaceAll("\n", "\r");
+    expect(pipe(text)).toBe(text);
+    expect(
+      pipe(
+        range(100)
+          .map((done) => `fetched ${done}%`)
+          .join("\r"),
+      ),
+    ).toBe("fetched 99%\n");
+  });
+
   test("a sifted output has no count", () => {
     const shown = digest(Buffer.from(`${SYNTAXES.NDJSON}\n`.repeat(8)), { wholeBytes: 1000 }).body;
     expect(shown).toContain("ord_1071");

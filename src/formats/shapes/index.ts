@@ -26,7 +26,7 @@ export const SHAPES: readonly Shape[] = [
   longListing,
   tree,
   matchList,
-  pathList,
   table,
+  pathList,
   listing,
 ];

@@ -46,7 +46,7 @@ export function isDecoration(text: string): boolean {
 
 /** Such as "1 match" or "2 matches". */
 export function counted(count: number, plural: string): string {
-  return `${count} ${count === 1 ? plural.replace(/(?<=ch)es$|s$/, "") : plural}`;
+  return `${count} ${count === 1 ? plural.replace(/(?<=ch|ss)es$|s$/, "") : plural}`;
 }
 
 /** The part of a heading that is printed when it follows the heading `previous`. */

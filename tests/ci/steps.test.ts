@@ -101,6 +101,16 @@ test("a step that only passes a result on brings the step before it along", () =
   expect(ci(log)).toContain("left-pad 1.0 is not allowed");
 });
 
+test("a step that saves its status is shown, though later ones print much before they fail", () => {
+  const dump = Array.from({ length: 60 }, (_, n) => `kept in the dump: ${n}`);
+  const log = githubLog({
+    "./check; rc=$?": ["the index lacks a page"],
+    "cat *.log": dump,
+    "exit $rc": [...dump, FAILED],
+  });
+  expect(ci(log)).toContain("the index lacks a page");
+});
+
 test("a tool's own `$` lines do not cut a Travis step", () => {
   const log = fixture("travis").replace("Ran 3 tests", "$ coverage report\r\nRan 3 tests");
   expect(report(log).failedSteps[0].title).toBe("python -m unittest");

@@ -10,15 +10,18 @@ const ENDING_ROWS = 50;
 const LAST_WORDS = 4;
 /** How much less each row before a step's end is worth than the one after it. */
 const FADE = 0.8;
-const MOST_PRELUDE_ROWS = 6;
-const MOST_SEQUEL_ROWS = 12;
+/** The rows that may go with a line that plainly tells of a failure, and with one that only has such a word. */
+const LONG_REACH = 40;
+const SHORT_REACH = 8;
+const MOST_LISTED_AGAIN = 5;
 /** Of the budget, what lines that only look like errors may take before they have to compete for it. */
 const LOGGED_ERRORS_SHARE = 0.4;
 /** Words of failure that are no part of a name such as `error.js` or `fail-fast`, and count no zero. */
 const FAILING =
   /(?<![\w/.-]|\b(?:0|no|without) )(?:fail(?:ed|ures?|ing|s)?|errors?|fatal|abort(?:ed|ing)|crashed|killed|timed out|exception)(?![\w/-]|\.\w|[:=] ?0\b)/i;
-/** How many runners list a failed test. */
-const FAILURE_BULLET = /^\s*(?:\d+\)|\[-\]|\[FAIL\w*\]) \S/;
+/** A test's name may speak of failure too, but not in capitals, by a mark or in its first words. */
+const PLAINLY_FAILING =
+  /(?<![\w-])(?:FAIL(?:ED|URES?)?|ERRORS?)(?![\w-]|[:=] ?0\b)|^.{0,12}[❌✖✗✘]|^\s*(?:\d+\)|\[-\]) \S|^\W*(?:\w+ ){0,2}(?:[Ff]ail(?:ed|ures?)|Errors?|[Ff]atal|Could not|Cannot|Unable to)\b(?![:=] ?0\b)|\bfailed(?: (?:on|at|with|in|to) |[.:!]?$)/;
 
 /** Without the rows of another job that stand between them. */
 function rowsOf({ owners }: Sheet, { first, last }: Finding): number[] {
@@ -70,52 +73,72 @@ export function raiseFailuresInFull(sheet: Sheet, findings: readonly Finding[]):
   }
 }
 
+/** A runner's closing list has each failed test in the form that runs it again. */
+export function raiseClosingList(sheet: Sheet, findings: readonly Finding[]): void {
+  const list = findings.filter(
+    ({ isRestatement, name, head, foldedInto }) => isRestatement && name && head > (foldedInto?.last ?? 0),
+  );
+  for (const { head } of list.slice(0, MOST_LISTED_AGAIN)) sheet.raise(head, Worth.Listed - 2);
+}
+
 /** In a step too long to show, ordinary lines from its middle are only confetti. So are warnings, beside failures. */
 export function dropScatteredRows(sheet: Sheet, rows: readonly number[], findings: readonly Finding[]): void {
-  const tokens = rows.reduce((sum, row) => sum + (sheet.worths[row] >= Worth.Floor ? sheet.page.tokens[row] : 0), 0);
+  const { worths } = sheet;
+  const tokens = rows.reduce((sum, row) => sum + (worths[row] >= Worth.Floor ? sheet.page.tokens[row] : 0), 0);
   if (tokens <= sheet.limits.budget / 2) return;
+  const isExplained = findings.some(({ isFailure }) => isFailure);
   for (const row of rows) {
-    const isFrame = sheet.roles[row] === Role.Context && sheet.labels[row]?.endsWith("frames");
-    const isOrdinary = isLoose(sheet, row) && sheet.worths[row] < Worth.Rare;
-    if ((isFrame || isOrdinary) && !sheet.relevance[row]) sheet.worths[row] = Math.min(sheet.worths[row], Worth.Aside);
+    if (!isLoose(sheet, row) || worths[row] > Worth.Alarming + 5 || sheet.relevance[row]) continue;
+    const isFrame = sheet.labels[row]?.endsWith("frames");
+    // An odd or alarming line is a lead only while there is no better one.
+    const isLead = !isFrame && worths[row] >= Worth.Rare;
+    worths[row] = Math.min(worths[row], !isLead ? Worth.Aside : isExplained ? Worth.Context : Worth.Rare);
   }
-  if (!findings.some(({ isFailure }) => isFailure)) return;
+  if (!isExplained) return;
   for (const { head, isFailure, isItem } of findings) {
-    if (!isFailure && !isItem && sheet.worths[head] === Worth.Warning) sheet.worths[head] = Worth.Unknown;
+    if (!isFailure && !isItem && worths[head] === Worth.Warning) worths[head] = Worth.Context;
   }
 }
 
-function raiseAround(sheet: Sheet, head: number, worth: number): void {
+/** Raises the lines around a head, each a little less than the one nearer to it. */
+function raiseAround(sheet: Sheet, head: number, worth: number, reach: number): void {
   const { texts, roles } = sheet;
-  for (let before = 1; before <= MOST_PRELUDE_ROWS; before++) {
-    if (isLoose(sheet, head - before)) sheet.raise(head - before, worth - 10 - 3 * before);
+  for (let before = 1; before <= reach / 5; before++) {
+    if (isLoose(sheet, head - before)) sheet.raise(head - before, worth - 10 - 2 * before);
     else if (roles[head - before] !== Role.Blank) break;
   }
-  let row = head + 1;
-  while (roles[row] === Role.Body) row++;
-  for (let count = 0; count < MOST_SEQUEL_ROWS && row < sheet.size; row++) {
+  for (let row = head + 1, count = 0; count < reach && row < sheet.size; row++) {
     if (roles[row] === Role.Blank) continue;
+    const isFinding = roles[row] === Role.Head || roles[row] === Role.Body;
+    if (!isLoose(sheet, row) && !isFinding) break;
+    if (isFinding && sheet.worths[row] === Worth.Repeat) break;
     const isUnder = count === 0 || indentOf(texts[row]) > indentOf(texts[head]);
-    if (!isLoose(sheet, row) || (count >= MOST_SEQUEL_ROWS / 2 && !isUnder)) break;
-    sheet.raise(row, worth - (isUnder ? 1 : 8) - ++count);
+    count += isUnder ? 1 : 2;
+    sheet.raise(row, Math.max(worth - (isUnder ? 1 : 8) - count * FADE, Worth.Floor));
   }
 }
 
 /** A tool that no rule knows tells of a failure in its own words, and the lines around those go on with it. */
 export function raiseUnknownFailures(sheet: Sheet, rows: readonly number[]): void {
   const { texts, worths, roles } = sheet;
+  const isPlain = (row: number): boolean => PLAINLY_FAILING.test(matchable(texts[row]));
   const heads = rows.filter((row) => {
-    if (roles[row] === Role.Head) return worths[row] >= Worth.Alarming && worths[row] !== Worth.Warning;
-    const text = matchable(texts[row]);
-    return isLoose(sheet, row) && worths[row] >= Worth.Aside && (FAILING.test(text) || FAILURE_BULLET.test(text));
+    if (roles[row] === Role.Head) return worths[row] > Worth.Unknown && worths[row] !== Worth.Warning;
+    return isLoose(sheet, row) && worths[row] >= Worth.Aside && (isPlain(row) || FAILING.test(matchable(texts[row])));
   });
   for (const group of Map.groupBy(heads, (row) => sheet.folds.templates[row]).values()) {
     // A line that comes many times over is more likely routine.
     const penalty = Math.min(Math.log2(group.length) * 2, 10);
     for (const head of group) {
-      const worth = Worth.Alarming + (/fail/i.test(texts[head]) ? 8 : 4) + 6 * progressOf(rows, head) - penalty;
+      const isSure = worths[head] >= Worth.Listed || (roles[head] !== Role.Head && isPlain(head));
+      const base = isSure
+        ? Worth.Warning
+        : roles[head] === Role.Head
+          ? Math.min(worths[head], Worth.Alarming)
+          : Worth.Detail;
+      const worth = base + 6 * progressOf(rows, head) - (head === group[0] ? penalty / 4 : penalty);
       sheet.raise(head, worth);
-      raiseAround(sheet, head, worth);
+      raiseAround(sheet, head, worth, isSure || roles[head] === Role.Head ? LONG_REACH : SHORT_REACH);
     }
   }
 }

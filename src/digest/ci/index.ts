@@ -19,6 +19,8 @@ const SIGNATURE_CHARS = 200;
 const SPELLED_COLOUR = /\^\[\[[\d;]*[mK]/g;
 /** A failing step that prints less than this may only pass on the result of the step before it. */
 const FEWEST_TELLING_ROWS = { failed: 3, last: 25 };
+/** A step that saves its status, as by `rc=$?`, leaves the failing to one of this many steps after it. */
+const MOST_DEFERRED_STEPS = 5;
 
 export interface JobLog extends Outline {
   provider: Provider;
@@ -64,6 +66,10 @@ function leadInsOf({ steps, parts }: Outline, texts: readonly string[], { goesOn
   const leadIns = new Set<Step>(from < 0 ? [] : steps.filter(mayHaveFailed));
   steps.forEach((step, index) => {
     if (step.outcome !== "failed" && step.outcome !== "last") return;
+    const deferring = steps
+      .slice(Math.max(index - MOST_DEFERRED_STEPS, 0), index)
+      .findLast(({ title = "" }) => /\w=\$\?/.test(title));
+    if (deferring && deferring.job === step.job && deferring.outcome !== "failed") leadIns.add(deferring);
     const isMarked = step.rows.some((row) => parts[row] === Part.Mark);
     let lacking = FEWEST_TELLING_ROWS[isMarked ? "failed" : "last"];
     for (let at = index; at > 0 && index - at < 3; at--) {

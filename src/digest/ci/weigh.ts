@@ -4,6 +4,7 @@ import { hideBaseline } from "./baseline.ts";
 import {
   doubtLoggedErrors,
   dropScatteredRows,
+  raiseClosingList,
   raiseEnding,
   raiseFailuresInFull,
   raiseUnknownFailures,
@@ -40,7 +41,8 @@ export function markSteps(sheet: Sheet, { focus, texts, parts, hasLanes }: JobLo
 function raiseFrame(sheet: Sheet, { rows }: Step, { parts, texts }: JobLog, worth: number): void {
   const script = rows.filter((row) => parts[row] === Part.Script && texts[row].trim());
   const repeatsTitle = script.length === 1 && texts[rows[0]].endsWith(texts[script[0]]);
-  if (!repeatsTitle) for (const row of script.slice(0, MOST_SCRIPT_ROWS)) sheet.raise(row, Worth.Warning);
+  if (!repeatsTitle)
+    for (const row of script.slice(0, MOST_SCRIPT_ROWS)) sheet.raise(row, Math.min(worth, Worth.Listed) - 1);
   const marks = rows.filter((row) => parts[row] === Part.Mark);
   for (const row of marks) if (sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Listed - 1);
   for (const row of marks.slice(-2)) sheet.raise(row, worth);
@@ -60,8 +62,9 @@ function weighStep(sheet: Sheet, step: Step, log: JobLog, findingsByHead: Readon
   if (!isSuspect) return;
   dropScatteredRows(sheet, output, findings);
   raiseFailuresInFull(sheet, findings);
+  raiseClosingList(sheet, findings);
   raiseUnknownFailures(sheet, output);
-  raiseEnding(sheet, output, hasFailed ? Worth.Listed - 2 : Worth.Warning);
+  raiseEnding(sheet, output, hasFailed ? Worth.Listed - 2 : Worth.Ending);
 }
 
 /** Runs after the usual rating. */
@@ -70,6 +73,7 @@ export function weighSteps(sheet: Sheet, log: JobLog): void {
   // The usual rating keeps an output's last line, which here is the runner's.
   const last = sheet.roles.findLastIndex((role) => role !== Role.Blank);
   if (sheet.owners[last] === CI) sheet.worths[last] = Worth.Noise;
+  sheet.allowance = Math.min(sheet.allowance, sheet.limits.budget);
   const findingsByHead = new Map(sheet.findings.map((finding) => [finding.head, finding]));
   for (const step of focus) weighStep(sheet, step, log, findingsByHead);
   const jobs = new Set(focus.map(({ job }) => job));

@@ -75,7 +75,8 @@ export function captionGaps(sheet: Sheet, shown: ReadonlySet<Item>, maxChars: nu
   gaps.forEach(({ hidden, caption }, index) => {
     const share = Math.max(room / (gaps.length - index), 80);
     let text = caption;
-    for (let depth = DEEPEST_FOLDER; depth >= 0 && text.length > share; depth--) {
+    const deepest = hidden.reduce((most, { path = "" }) => Math.max(most, path.split(/[/\\]/).length - 1), 1);
+    for (let depth = Math.min(deepest, DEEPEST_FOLDER); depth >= 0 && text.length > share; depth--) {
       const coarser = captionOf(sheet, hidden, named, depth);
       // One long path is no reason to name nothing.
       if (depth > 0 || text.length > share * 3) text = coarser;

@@ -17,7 +17,7 @@ const GUESS_SHARE = 0.05;
 const LEAST_RELEVANCE = 0.35;
 /** An item counts half as much once this many tokens of its file come before it. */
 const HALVING_TOKENS = 800;
-const MARKER_TOKENS = 5;
+const MARKER_TOKENS = 9;
 const CAPTION_CHARS_PER_TOKEN = 3;
 const HOST_SHARE = 0.95;
 
@@ -55,7 +55,7 @@ function candidatesOf(sheet: Sheet, items: readonly Item[], room: Room): Candida
     const followsSiftedLines = numbers[item.rows[0]] - numbers[item.rows[0] - 1] > 1;
     // An item costs its share of the tokens or of the characters, whichever is more.
     const size = Math.max(tokens[index], ((texts[index].length + 1) * room.tokens) / room.chars);
-    const cost = size + (followsSiftedLines ? 2 * MARKER_TOKENS : 0);
+    const cost = size + (followsSiftedLines ? MARKER_TOKENS : 0);
     const earlier = before.get(item.path) ?? 0;
     before.set(item.path, earlier + cost);
     const crowding = item.path === undefined ? 1 : 1 + (earlier + cost) / HALVING_TOKENS;

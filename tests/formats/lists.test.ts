@@ -115,6 +115,12 @@ describe("match lists", () => {
     expect(body).toMatch(/[/ ]zz\.js/);
   });
 
+  test("thousands of equal matches still show their text", () => {
+    expect(bodyOf(lines(range(9000).map((index) => `${index + 1}:retry()`)), "grep -n retry a.js")).toMatch(
+      /^1,2,3,.*:retry\(\)$/m,
+    );
+  });
+
   test("a sifted output gives no counts", () => {
     const body = bodyOf(large, "grep -rn use .", { wholeBytes: 1000, budget: 300 });
     expect(body).toContain("matches");

@@ -1,7 +1,7 @@
 // `git blame`. A commit is printed above each run of its lines, with its author and date the first time only.
 import type { Item, Sheet } from "../../digest/sheet.ts";
 import type { Shape } from "./index.ts";
-import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, runsOf } from "./listing.ts";
+import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, partsOf, runsOf } from "./listing.ts";
 
 const NAME = "blame";
 const BLAME = commandRunning(git("blame"));
@@ -35,8 +35,7 @@ export const blame: Shape = {
       for (const lines of groupNeighbours(entries, ({ hash, origin }) => hash + origin)) {
         const [{ hash, origin }] = lines;
         const heading = firstMentions.has(hash + origin) ? hash : hash + origin;
-        for (let start = 0; start < lines.length; start += LINES_PER_ITEM) {
-          const part = lines.slice(start, start + LINES_PER_ITEM);
+        for (const part of partsOf(lines, LINES_PER_ITEM)) {
           // The first mention says who and when, so it is shown with any later one.
           const parent = firstMentions.get(hash + origin);
           const item = { rows: part.map(({ row }) => row), parent };

@@ -95,6 +95,13 @@ export function groupNeighbours<Entry>(entries: readonly Entry[], keyOf: (entry:
   return groups;
 }
 
+/** The entries in parts of at most `size`, so that a long group can be shown in part. */
+export function partsOf<Entry>(entries: readonly Entry[], size: number): Entry[][] {
+  return Array.from({ length: Math.ceil(entries.length / size) }, (_, part) =>
+    entries.slice(part * size, (part + 1) * size),
+  );
+}
+
 /** Names on one line, with a separator that none of them holds. */
 export function joinNames(names: readonly string[]): string {
   if (!names.some((name) => name.includes(" "))) return names.join(" ");
@@ -107,10 +114,10 @@ export interface Root {
   shorten(path: string): string;
 }
 
-/** Factors out the folder that the paths begin with, if it is long. */
+/** Factors out the folder that the paths begin with, if it is long. Windows paths stay whole: the mark has a slash. */
 export function rootOf(paths: readonly string[]): Root {
   let root = folderOf(paths[0] ?? "");
   for (const path of paths) while (!path.startsWith(root)) root = folderOf(root.slice(0, -1));
-  if (root.length < SHORTEST_ROOT || new Set(paths).size < 4) return { shorten: (path) => path };
+  if (root.length < SHORTEST_ROOT || root.includes("\\") || new Set(paths).size < 4) return { shorten: (path) => path };
   return { legend: `[${ROOT_MARK} = ${root}]`, shorten: (path) => ROOT_MARK + path.slice(root.length) };
 }

@@ -8,6 +8,7 @@ import {
   isMostly,
   isPlainOutput,
   merge,
+  partsOf,
   rowsFrom,
   runsOf,
 } from "./listing.ts";
@@ -72,8 +73,7 @@ export const longListing: Shape = {
       if (parent) sheet.items.push(parent);
       sheet.claim(parent?.rows[0] ?? first, last, NAME);
       for (const group of groupsOf(entries, keepsOrder)) {
-        for (let start = 0; start < group.length; start += ENTRIES_PER_ITEM) {
-          const part = group.slice(start, start + ENTRIES_PER_ITEM);
+        for (const part of partsOf(group, ENTRIES_PER_ITEM)) {
           const [row, ...echoes] = part.map((entry) => entry.row);
           merge(sheet, [row, ...echoes], textOf(part));
           sheet.items.push({ rows: [row], echoes, path, parent, unit: "files", count: part.length });

@@ -11,6 +11,7 @@ import {
   isMostly,
   isPlainOutput,
   merge,
+  partsOf,
   type Root,
   type Run,
   rootOf,
@@ -36,6 +37,7 @@ const CHAIN = /&&|;|\n/;
 const FEWEST_ROWS = 3;
 const LONGEST_LINE = 1000;
 const CLIPPED_WIDTH = 440;
+const NUMBERS_PER_LINE = 40;
 const LONGEST_PASSAGE = 24;
 
 interface Line {
@@ -104,6 +106,8 @@ function filesOf(lines: readonly Line[]): File[] {
   return files;
 }
 
+const rowsOf = (lines: readonly Line[]): number[] => lines.map(({ row }) => row);
+
 const tailOf = ({ kind, number, text }: Line): string => `${number}${kind === "match" ? ":" : "-"}${text}`;
 
 /** Each match alone, or with the lines around it. Equal matches in a file become one, as `3,17:text`. */
@@ -114,28 +118,27 @@ function itemsOf(sheet: Sheet, { path, lines }: File): Item[] {
     return { rows, echoes, path: path || undefined, unit: "matches", count: matches.length, weight };
   };
   if (lines.some(({ kind }) => kind === "context")) {
-    const passages: Line[][] = [];
-    lines.forEach((line, index) => {
-      const isNew = !index || lines[index - 1].kind === "break" || passages.at(-1)?.length === LONGEST_PASSAGE;
-      if (isNew) passages.push([]);
-      passages[passages.length - 1].push(line);
-    });
-    return passages.map((passage) =>
-      item(
-        passage,
-        passage.map(({ row }) => row),
-      ),
-    );
+    let breaks = 0;
+    const numbered = lines.map((line) => ({ line, passage: line.kind === "break" ? breaks++ : breaks }));
+    return groupNeighbours(numbered, ({ passage }) => passage)
+      .flatMap((passage) =>
+        partsOf(
+          passage.map(({ line }) => line),
+          LONGEST_PASSAGE,
+        ),
+      )
+      .map((passage) => item(passage, rowsOf(passage)));
   }
   const canMerge = sheet.page.isComplete && lines[0]?.number;
-  return [...Map.groupBy(lines, (line) => (canMerge && line.kind === "match" ? line.text : line)).values()].map(
-    (equals) => {
-      const rows = equals.map(({ row }) => row);
+  const groups = Map.groupBy(lines, (line) => (canMerge && line.kind === "match" ? line.text : line));
+  return [...groups.values()]
+    .flatMap((group) => partsOf(group, NUMBERS_PER_LINE))
+    .map((equals) => {
+      const rows = rowsOf(equals);
       if (rows.length > 1)
         merge(sheet, rows, tailOf({ ...equals[0], number: equals.map(({ number }) => number).join() }));
       return item(equals, rows.slice(0, 1), rows.slice(1));
-    },
-  );
+    });
 }
 
 function markFile(sheet: Sheet, file: File, root: Root): void {

@@ -11,6 +11,7 @@ import {
   isPlainOutput,
   joinNames,
   merge,
+  partsOf,
   rootOf,
   runsOf,
 } from "./listing.ts";
@@ -68,8 +69,7 @@ function reader({ texts }: Sheet, isLs: boolean): (text: string, row: number) =>
 }
 
 function addLines(sheet: Sheet, entries: readonly Entry[], folder: string, lineOf: (part: Entry[]) => string): void {
-  for (let start = 0; start < entries.length; start += NAMES_PER_LINE) {
-    const part = entries.slice(start, start + NAMES_PER_LINE);
+  for (const part of partsOf(entries, NAMES_PER_LINE)) {
     const rows = part.map(({ row }) => row);
     merge(sheet, rows, lineOf(part));
     const count = part.filter(({ kind }) => kind === "path").length;

@@ -2,7 +2,7 @@
 import type { Item, Sheet } from "../../digest/sheet.ts";
 import { contentWords } from "../../kernel/index.ts";
 import type { Shape } from "./index.ts";
-import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, runsOf } from "./listing.ts";
+import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, partsOf, runsOf } from "./listing.ts";
 
 const NAME = "tree";
 const DRAWS_A_TREE = /\b(?:\w*tree|ls|list|why|graph|dependencies|deps|eza|lsblk)\b/;
@@ -80,8 +80,7 @@ function markNodes(sheet: Sheet, nodes: readonly Node[]): void {
     return holdsItsLeaves(node.parent) ? node.parent : `${node.parent?.row} ${node.depth}`;
   };
   for (const group of groupNeighbours(nodes, lineKeyOf)) {
-    for (let start = 0; start < group.length; start += LEAVES_PER_LINE) {
-      const part = group.slice(start, start + LEAVES_PER_LINE);
+    for (const part of partsOf(group, LEAVES_PER_LINE)) {
       const [head] = part;
       const names = part.map(nameOf);
       const text = isLeaf(head) ? joinNames(names) : `${names[0]}: ${joinNames(names.slice(1))}`.trimEnd();

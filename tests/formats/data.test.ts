@@ -141,6 +141,11 @@ describe("data that is not a run of like records", () => {
     for (const value of Object.values(settings)) expect(shown).toContain(value);
   });
 
+  test("status letters before paths are no table", () => {
+    const status = range(200).map((index) => `${index % 9 ? "M" : "A"}  ${index ? "" : "Old"}${word(index)}.md`);
+    expect(digest(Buffer.from(status.join("\n"))).format).not.toBe("table");
+  });
+
   test("a long body is not clipped below the ceiling, whatever the query", () => {
     const body = range(1500).map(word).join(" ");
     expect(pipe(JSON.stringify({ title: "Crash", body }), "--query", "title")).toContain(body);
@@ -187,6 +192,11 @@ describe("JSON", () => {
     const shown = pipe(`HTTP/1.1 200 OK\nx-request-id: r81\n\n${SYNTAXES["one-line JSON"].slice(0, -30)}`);
     for (const fact of ["x-request-id: r81", "ord_1071", '{"id":"ord_1599"']) expect(shown).toContain(fact);
     expect(shown).not.toContain("records");
+  });
+
+  test("a long text that is cut off is not clipped again", () => {
+    const cut = JSON.stringify({ body: range(1500).map(word).join(" ") }).slice(0, -40);
+    expect(pipe(cut)).toBe(cut);
   });
 
   test("a list without its start is still read", () => {

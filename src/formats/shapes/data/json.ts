@@ -1,5 +1,6 @@
 // JSON: one document or many, pretty or on one line, alone or between other lines.
 import type { Sheet } from "../../../digest/sheet.ts";
+import { estimateTokens } from "../../../kernel/index.ts";
 import type { Shape } from "../index.ts";
 import { hideRows, isFree, isMainContent, noteTally, showRows, tokensIn } from "./claim.ts";
 import { Keep, listOf } from "./datum.ts";
@@ -13,8 +14,7 @@ const OPENS_JSON = /^\s*(?:\{\s*(?:"|$)|\[\s*(?:["{[]|$|[-\d.]+,))/;
 const METER = /^[ \d.kMG]{20,60}(?:[-\d]+:[-\d]{2}:[-\d]{2} +){3}[\d.kMG]+(?=[[{])/;
 /** What may follow a value on its line: a separator, or what curl's `-w` adds. */
 const LONGEST_TRAILER = 100;
-/** What is left of a value that was cut off is shown as it is, up to this size. */
-const LONGEST_STUMP = 3000;
+const CHARS_PER_TOKEN = 4;
 /** The tokens that a line of pretty JSON spends on its break and indentation. */
 const LAYOUT_TOKENS = 1.5;
 
@@ -64,7 +64,10 @@ function isUsable(sheet: Sheet, source: Source, { value, first, last }: Document
   const trailer = source.starts[last + 1] - 1 - value.last;
   if (!value.isOpen) return trailer <= LONGEST_TRAILER && value.children !== undefined;
   const breaksOff = source.rowAt(stop) >= sheet.size - 2 || last - first >= 20;
-  return breaksOff && !pieces[first] && trailer <= LONGEST_STUMP && value.size > trailer && value.size > 200;
+  // What is left of the value that was cut off, such as an issue's body, is shown as it is.
+  const fits = trailer <= Math.min(sheet.limits.ceiling * CHARS_PER_TOKEN, sheet.limits.maxChars / 2);
+  const isInText = source.text[stop] === '"' && !source.text.slice(stop + 1, value.last + trailer).match(/(?<!\\)"/);
+  return breaksOff && fits && !pieces[first] && (isInText || value.size > Math.max(trailer, 200));
 }
 
 function mark(sheet: Sheet): void {
@@ -75,7 +78,7 @@ function mark(sheet: Sheet): void {
   const reader = new JsonReader(source.text);
   const root = listOf();
   const documents: Document[] = [];
-  let [rows, tokens] = [0, 0];
+  let [rows, tokens, stump] = [0, 0, 0];
   for (let first = start; first < sheet.size; first++) {
     const column = isFree(sheet, first) ? openingIn(texts, first) : -1;
     const value = column < 0 ? undefined : reader.read(source.starts[first] + column, root);
@@ -86,13 +89,14 @@ function mark(sheet: Sheet): void {
       documents.push(document);
       root.size += value.size;
       rows += last - first + 1;
+      if (value.isOpen) stump += estimateTokens(source.text.slice(value.last, source.starts[last + 1] - 1));
       tokens += tokensIn(sheet, first, last);
     } else root.children?.pop();
     first = last;
   }
   if (!documents.length || !isMainContent(sheet, rows, tokens)) return;
 
-  plan(sheet, root, Math.max(tokens - (rows - documents.length) * LAYOUT_TOKENS, tokens / 3));
+  plan(sheet, root, Math.max(tokens - stump - (rows - documents.length) * LAYOUT_TOKENS, (tokens - stump) / 3, 1));
   const writer = new JsonWriter(source.text, (offset) => page.numbers[source.rowAt(offset)]);
   const isWhole = root.keep === Keep.Whole;
   let hidesDocuments = false;

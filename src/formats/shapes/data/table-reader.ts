@@ -112,6 +112,9 @@ export function readAligned(texts: readonly string[], header: number): Table | u
   const squeeze = (text: string): string =>
     isRule(text) ? shortRule(text) : text.trimEnd().replace(/(?<=\S) {2,}/g, isPlain ? " " : "  ");
   const names = cutAt(texts[header], gutters);
+  // A first row whose cell comes again below it is a record, as in a list of status letters and paths.
+  if (start === header + 1 && rows.some(({ cells }) => cells[0] && cells[0] === names[0] && cells[1] !== names[1]))
+    return undefined;
   return { first: header, last, names, rows, squeeze: hasGaps ? undefined : squeeze };
 }
 

@@ -48,7 +48,8 @@ const openaiResponses = {
   opening: () => "",
   results: (body) =>
     body.input.filter((item) => item.type?.endsWith("_call_output")).map((item) => [item.call_id, textOf(item.output)]),
-  events({ id, say, calls }) {
+  events({ id, say, calls, inputTokens = 10 }) {
+    const usage = { input_tokens: inputTokens, output_tokens: 10, total_tokens: inputTokens + 10 };
     // A call whose input is a string is a custom tool's, such as the JavaScript of Codex's code mode.
     const items = calls.map(({ id: call_id, name, namespace, input }) =>
       typeof input === "string"
@@ -59,7 +60,7 @@ const openaiResponses = {
     return named([
       { type: "response.created", response: { id } },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
-      { type: "response.completed", response: { id } },
+      { type: "response.completed", response: { id, usage } },
     ]);
   },
 };

@@ -131,6 +131,9 @@ describe.if(process.env.TC_TEST_ALL === "1")("in Chromium", () => {
       ["Digest", "Original"].map((name) => page.getByRole("region", { name }).boundingBox()),
     );
     expect(left.x + left.width).toBeLessThan(right.x);
+    const marker = page.getByRole("region", { name: "Digest" }).getByRole("link").first();
+    await marker.click();
+    expect(await marker.textContent()).toStartWith(`[${await page.locator(".hidden:target .number").textContent()}`);
   });
 
   test("by keyboard alone: search, open a match, and page through a large original", async () => {

@@ -10,7 +10,7 @@ import { FIXTURES, idIn, sandbox } from "../support/tc.ts";
 const TOOLS = join(FIXTURES, "tools");
 const DAYS = 14;
 const VIEWS = {
-  light: { colorScheme: "light", viewport: { width: 1200, height: 790 } },
+  light: { colorScheme: "light", viewport: { width: 1200, height: 812 } },
   dark: { colorScheme: "dark", viewport: { width: 1200, height: 860 } },
   phone: { colorScheme: "light", viewport: { width: 375, height: 1400 } },
 };

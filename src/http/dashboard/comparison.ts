@@ -21,6 +21,7 @@ const LONGEST_LINE = 4000;
 const LONGEST_TITLE = 200;
 const MARKER = /^\[(\d+)(?:-\d+)?(?::.*)?\]$/;
 
+const pageStart = (line: number): number => line - ((line - 1) % PAGE_LINES);
 const linesOf = (text: string): string[] => text.replace(/\n$/, "").split("\n");
 
 function clipped(line: string): Html | string {
@@ -49,13 +50,16 @@ function provenance({ digest, isExact, wasUnchanged, maskedSecrets }: Comparison
   return html`<p class="note">${what}: that depended on a query, the session’s memory, a plugin, or another version or settings. The marks in the original follow the ledger’s record, where it has one.${masks}</p>`;
 }
 
-function digestPane(id: string, { digest = "", gaps, time }: Comparison): Html {
+function digestPane(id: string, { digest = "", gaps, time }: Comparison, openAt: number): Html {
+  // A jump within the page leaves the digest where it is scrolled to.
+  const linkTo = (line: number): string =>
+    pageStart(line) === pageStart(openAt) ? `#L${line}` : runLink(id, time, line);
   const starts = new Set(gaps.map(([first]) => first));
   const lines = linesOf(digest);
   const row = (line: string): Html => {
     const first = Number(MARKER.exec(line)?.[1]);
     return starts.has(first)
-      ? html`<div class="hidden"><a href="${runLink(id, time, first)}">${clipped(line)}</a></div>`
+      ? html`<div class="hidden"><a href="${linkTo(first)}">${clipped(line)}</a></div>`
       : html`<div><span>${clipped(line)}</span></div>`;
   };
   const left = lines.length - MOST_DIGEST_LINES;
@@ -76,8 +80,7 @@ function pager(id: string, { time, lineCount }: Comparison, first: number, last:
 
 async function originalPane(id: string, comparison: Comparison, line: number): Promise<Html> {
   const { lineCount } = comparison;
-  const wanted = Math.min(line, lineCount);
-  const first = wanted - ((wanted - 1) % PAGE_LINES);
+  const first = pageStart(line);
   const last = Math.min(lineCount, first + PAGE_LINES - 1);
   const pieces: Uint8Array[] = [];
   await showStream(id, (bytes) => pieces.push(bytes), { range: [first, last], unrecorded: true });
@@ -99,6 +102,7 @@ async function originalPane(id: string, comparison: Comparison, line: number): P
 export async function comparisonPage(id: string, time: number | undefined, line: number): Promise<Html> {
   const comparison = await rebuildDigest(id, time);
   const run = (await ledgerRuns()).find((one) => one.id === id && one.time === comparison.time);
+  const openAt = Math.min(line, comparison.lineCount);
   const title = run ? oneLine(titleOf(run), LONGEST_TITLE) : id;
   const status = run && run.exitCode !== null && `exit ${run.exitCode}`;
   const details = [localTime(comparison.time), run?.format, status, `tc show ${id}`].filter(Boolean).join(" · ");
@@ -106,6 +110,6 @@ export async function comparisonPage(id: string, time: number | undefined, line:
     title,
     html`<div class="title"><h1><code>${title}</code></h1><span class="muted">${details}</span></div>
     ${run && facts(run)}${provenance(comparison)}
-    <div class="pair panes">${comparison.digest && digestPane(id, comparison)}${await originalPane(id, comparison, line)}</div>`,
+    <div class="pair panes">${comparison.digest && digestPane(id, comparison, openAt)}${await originalPane(id, comparison, openAt)}</div>`,
   );
 }

@@ -6,6 +6,9 @@ import { projectOf, readLedger } from "../store/index.ts";
 const RERUN_WITHIN_MS = 5 * 60_000;
 /** The tool call that asks for a fetch-back or a rerun. */
 const CALL_TOKENS = 25;
+/** These front ends cannot see where their host cuts an output, so the ledger assumes a usual limit. */
+const HOST_UNKNOWN = "via IN ('run', 'pipe', 'ci', 'mcp', 'show')";
+const USUAL_HOST_TOKENS = 10_000;
 const RAW_SWITCH = /\bTC_RAW=\S+\s+/;
 
 export interface Scope {
@@ -54,10 +57,12 @@ interface LedgerRow extends Omit<Run, "hides"> {
   lines: number;
 }
 
+const shown = (tokens: string): string => `iif(${HOST_UNKNOWN}, min(${tokens}, ${USUAL_HOST_TOKENS}), ${tokens})`;
+
 const QUERY = `
   SELECT time, kind, project, via, session, command, exitCode, coalesce(format, 'unknown') AS format,
     coalesce(reason, kind) AS reason, id, hides, bytes, lines, durationMs,
-    tokensBefore AS original, tokensHost AS baseline, tokensAfter AS sent,
+    tokensBefore AS original, ${shown("tokensHost")} AS baseline, ${shown("tokensAfter")} AS sent,
     coalesce(signalKept, 0) AS signalKept, coalesce(signalFound, 0) AS signalFound
   FROM ledger WHERE time >= ? AND kind IN ('output', 'fetch') ORDER BY time`;
 

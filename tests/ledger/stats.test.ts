@@ -57,6 +57,17 @@ test("output that the host would have cut earns nothing", () => {
   expect(statsIn(box).total).toMatchObject({ original: 9_000_000, baseline: 550, saved: -350, losses: 1 });
 });
 
+test("where the host is unknown, a huge output counts as what a usual one shows", () => {
+  const box = sandbox();
+  const { id } = pipeThrough(box, checkOutput(50_000));
+  box.tc(["pipe", "--raw"], { input: checkOutput(50_000) });
+  box.tc(["show", id]);
+  const [raw, digested] = statsIn(box).recent;
+  expect(raw).toMatchObject({ baseline: 10_000, saved: 0 });
+  expect(digested).toMatchObject({ baseline: 10_000, fetchTokens: 10_000 + CALL });
+  expect(digested.original).toBeGreaterThan(300_000);
+});
+
 test("what is handed over early is part of the cost", async () => {
   const box = sandbox({ early: checkOutput(10), late: checkOutput(2000) });
   const pieces = [];
@@ -159,7 +170,7 @@ test("percentiles, and the two figures that stand beside every reduction", () =>
 });
 
 test("money is an estimate at the user's price or a dated list price", () => {
-  const box = withRecords([{ tokensHost: 2_000_100 }]);
+  const box = withRecords([{ via: "http", tokensHost: 2_000_100 }]);
   expect(box.tc(["stats"]).stdout).not.toContain("$");
   expect(box.tc(["stats", "--price", "$2.50"]).stdout).toMatch(/Estimate +\$5\.00 .*your price/);
   expect(box.tc(["stats", "--model", "Claude-Sonnet-4.5-20250929"]).stdout).toMatch(

@@ -7,7 +7,7 @@ const RERUN_WITHIN_MS = 5 * 60_000;
 /** The tool call that asks for a fetch-back or a rerun. */
 const CALL_TOKENS = 25;
 /** These front ends cannot see where their host cuts an output, so the ledger assumes a usual limit. */
-const HOST_UNKNOWN = "via IN ('run', 'pipe', 'ci', 'mcp', 'show')";
+const HOST_UNKNOWN = "via IN ('run', 'pipe', 'mcp', 'show')";
 const USUAL_HOST_TOKENS = 10_000;
 const RAW_SWITCH = /\bTC_RAW=\S+\s+/;
 

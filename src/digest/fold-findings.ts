@@ -1,9 +1,9 @@
 import { budgetItems, foldWarnings } from "../formats/shapes/diagnostics.ts";
 import { foldFailures, hideRestatements } from "./fold-failures.ts";
+import { countsFailure } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const MOST_SUMMARIES = 16;
-const COUNTS_A_FAILURE = /\b[1-9]\d* (?:fail|err)|(?:fail|err)\w*[:=] ?[1-9]|\bFAIL|\*\*\*/i;
 /** Past this many failures, quoted source costs more than opening the file would. */
 const MOST_QUOTED_FAILURES = 6;
 
@@ -13,8 +13,7 @@ function thinSummaries(sheet: Sheet): void {
   for (let row = 0; row < sheet.size; row++) if (sheet.roles[row] === Role.Summary) rows.push(row);
   if (rows.length <= MOST_SUMMARIES) return;
   for (const row of rows.slice(0, -MOST_SUMMARIES / 2)) {
-    const text = sheet.texts[row].replace(/\b0 \w+|\w+[:=] ?0\b/g, "");
-    if (COUNTS_A_FAILURE.test(text)) sheet.rate(row, Worth.Listed - 1);
+    if (countsFailure(sheet.texts[row])) sheet.rate(row, Worth.Listed - 1);
     else sheet.roles[row] = Role.Unknown;
   }
 }

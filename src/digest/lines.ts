@@ -56,3 +56,8 @@ export function headingAfter(heading?: string, previous?: string): string | unde
   const firstNew = lines.findIndex((line, index) => line !== printed[index]);
   return firstNew < 0 ? undefined : lines.slice(firstNew).join("\n");
 }
+
+/** Whether a summary says that something failed. */
+export function countsFailure(summary: string): boolean {
+  return /fail|\berr|\*\*\*/i.test(summary.replace(/\b0 (?:tests? )?\w+|\w+[:=]? *0\b/g, ""));
+}

@@ -59,3 +59,11 @@ test("an error that a passing test printed is shown, but is no failure", () => {
   expect(body).toContain("error: retrying the upload");
   expect(failures).toEqual([]);
 });
+
+test("errors above a green summary are no failures, but those after it are", () => {
+  const run = `bun test v1.5.0\nerror: retrying the upload\n 9 pass\n 0 fail\nRan 9 tests across 1 file.\n`;
+  const failuresIn = (text) => digest(Buffer.from(text)).failures.map(({ message }) => message);
+  expect(failuresIn(run)).toEqual([]);
+  expect(failuresIn(`${run}error: coverage is too low\n`)).toEqual(["error: coverage is too low"]);
+  expect(failuresIn(run.replace("0 fail", "1 fail"))).toEqual(["error: retrying the upload"]);
+});

@@ -1,5 +1,5 @@
-import { indentOf } from "../../digest/lines.ts";
-import { Role, type Sheet, Worth } from "../../digest/sheet.ts";
+import { countsFailure, indentOf } from "../../digest/lines.ts";
+import { type Finding, Role, type Sheet, Worth } from "../../digest/sheet.ts";
 import { GENERIC } from "../index.ts";
 
 /**
@@ -48,17 +48,33 @@ export function blameLogsOfFailedTests({ findings, texts }: Sheet): void {
   }
 }
 
-/** An error that stands between two passing tests of a known runner was printed by one of them. */
-export function excuseErrorsOfPassingTests({ findings, roles, owners, texts }: Sheet): void {
-  const isRunners = (row: number): boolean => owners[row] !== undefined && owners[row] !== GENERIC;
-  const isBetweenPasses = new Uint8Array(roles.length);
+/** The row of the last summary, if a known runner gave one and nothing at all says that the run failed. */
+function endOfGreenRun({ findings, formats, options, owners, roles, texts }: Sheet): number {
+  const isReported = ({ isFailure, name, format }: Finding): boolean =>
+    isFailure && (name !== undefined || format.name !== GENERIC);
+  if (options.exitCode || findings.some(isReported)) return 0;
+  const runners = formats.filter((format) => format.shape === "test-report").map((format) => format.name);
+  let end = 0;
+  for (let row = 0; row < roles.length; row++) {
+    if (roles[row] !== Role.Summary) continue;
+    if (countsFailure(texts[row])) return 0;
+    if (runners.includes(owners[row] ?? "")) end = row;
+  }
+  return end;
+}
+
+/** An error between two passing tests of a known runner, or above its green summary, was printed by a test. */
+export function excuseErrorsOfPassingTests(sheet: Sheet): void {
+  const { findings, roles, owners, texts } = sheet;
+  if (!findings.length) return;
+  const isExcused = new Uint8Array(roles.length).fill(1, 0, endOfGreenRun(sheet));
   for (let row = 0, lastPass = -1; row < roles.length; row++) {
-    if (!isRunners(row) || roles[row] === Role.Noise || roles[row] === Role.Context) continue;
-    if (roles[row] === Role.Pass && lastPass >= 0) isBetweenPasses.fill(1, lastPass, row);
+    if (!owners[row] || owners[row] === GENERIC || roles[row] === Role.Noise || roles[row] === Role.Context) continue;
+    if (roles[row] === Role.Pass && lastPass >= 0) isExcused.fill(1, lastPass, row);
     lastPass = roles[row] === Role.Pass ? row : -1;
   }
   for (const finding of findings) {
-    if (!finding.isFailure || finding.name || !isBetweenPasses[finding.head] || texts[finding.head].includes("FAIL"))
+    if (!finding.isFailure || finding.name || !isExcused[finding.head] || texts[finding.head].includes("FAIL"))
       continue;
     finding.isFailure = false;
     finding.label = "logged errors";

@@ -1,6 +1,6 @@
 /**
- * Builds build/out/tc and the library for this machine. It does nothing while they are up to date, unless
- * it is given --force. release.ts builds the archives for every platform.
+ * Builds build/out/tc and the library for this machine, unless they are up to date. --force builds anyway, and
+ * --bytecode builds as for another platform, in a tenth of the time. release.ts builds the archives.
  */
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,17 +10,19 @@ import { buildFormats } from "./formats.ts";
 import { buildKernel } from "./kernel.ts";
 import { buildLibrary } from "./library.ts";
 import { EXECUTABLE, OUT } from "./paths.ts";
+import { hostRuntime } from "./platforms.ts";
 
 const BUILT_FROM = join(OUT, "fingerprint");
 
-const inputs = fingerprint();
+const runtime = process.argv.includes("--bytecode") ? hostRuntime() : undefined;
+const inputs = `${fingerprint()} ${runtime ? "bytecode" : "native"}`;
 const isFresh = existsSync(EXECUTABLE) && existsSync(BUILT_FROM) && readFileSync(BUILT_FROM, "utf8") === inputs;
 
 if (!isFresh || process.argv.includes("--force")) {
   rmSync(BUILT_FROM, { force: true });
   await buildKernel();
   await buildFormats();
-  await buildExecutable(EXECUTABLE);
+  await buildExecutable(EXECUTABLE, runtime);
   await buildLibrary();
   writeFileSync(BUILT_FROM, inputs);
 }

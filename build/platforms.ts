@@ -22,6 +22,11 @@ export function hostPlatform(): string {
 
 export const isWindows = (platform: string): boolean => platform.startsWith("windows");
 
+export const hostRuntime = (): Runtime => ({
+  target: `bun-${hostPlatform()}` as Runtime["target"],
+  executablePath: process.execPath,
+});
+
 /** Gets the running version of Bun for another platform from npm, once. */
 export async function runtimeFor(platform: string): Promise<Runtime> {
   const name = `@oven/bun-${platform.replace("arm64", "aarch64")}`;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { buildExecutable } from "../../build/executable.ts";
-import { hostPlatform, PLATFORMS } from "../../build/platforms.ts";
+import { hostRuntime, PLATFORMS } from "../../build/platforms.ts";
 import { version } from "../../package.json";
 import { ROOT, sandbox } from "../support/tc.ts";
 import { describeAll, execAsync, expectToDigest, outputOf, SLOW_MS } from "./support.ts";
@@ -88,7 +88,7 @@ describeAll("a release", () => {
 describeAll("the other builds", () => {
   test("bytecode, as built for another platform, passes the smoke test", async () => {
     const box = sandbox();
-    await buildExecutable(join(box.cwd, "tc"), { target: `bun-${hostPlatform()}`, executablePath: process.execPath });
+    await buildExecutable(join(box.cwd, "tc"), hostRuntime());
     expect(smoke(box, join(box.cwd, "tc"))).toBe(`tc ${version} works\n`);
   });
 });

@@ -3,11 +3,12 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { configFolder, writeConfigFile } from "../config/edit.ts";
 import { steadyKey, steadyParts } from "../digest/ci/baseline.ts";
+import type { LineExplanation } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import { frameAt } from "../formats/shapes/stack-trace.ts";
 import { MASK } from "../store/secret-rules.ts";
 import { maskSecrets } from "../store/secrets.ts";
-import { digestLog } from "./summarise.ts";
+import { linesOfPassingRun } from "./summarise.ts";
 import type { CiLog } from "./types.ts";
 
 const DEFAULT_NAME = "learned";
@@ -32,17 +33,20 @@ export interface Learned {
   patternCount: number;
 }
 
-/** The lines of a passing run that a digest would weigh. Summaries stay, as does what is noise already. */
+/** Summaries stay, as do a tool's own report of a flaky test, frames and lines that announce something. */
+function isLearnable({ text, why }: LineExplanation): boolean {
+  const isLoose = /^(?:[\w-]+: )?(?:no rule|context)|^generic: finding/.test(why);
+  const isWarning = why.includes(": finding") && /warn/i.test(text);
+  const isPrintable = text.length <= LONGEST_LINE && !/[^\P{Cc}\t]/u.test(text);
+  const isDistinct = (text.match(/\p{L}/gu)?.length ?? 0) >= FEWEST_LETTERS && !/:\s*$/.test(text);
+  return (
+    (isLoose || isWarning) && isPrintable && isDistinct && !frameAt([text], 0) && !maskSecrets(text).includes(MASK)
+  );
+}
+
 function candidatesIn(log: CiLog): Map<string, Candidate> {
-  const { job, explanation = [] } = digestLog(log, { explain: true });
-  if (job?.failedSteps.length)
-    throw new UserError(`Only passing runs can be learned, but ${log.name} has a failed step.`);
   const candidates = new Map<string, Candidate>();
-  for (const { text, why } of explanation) {
-    const isWeighed = /^(?:[\w-]+: )?(?:no rule|finding|context)\b/.test(why) && !frameAt([text], 0);
-    const isSafe = text.length <= LONGEST_LINE && !/[^\P{Cc}\t]/u.test(text) && !text.includes(MASK);
-    if (!isWeighed || !isSafe || (text.match(/\p{L}/gu)?.length ?? 0) < FEWEST_LETTERS || maskSecrets(text) !== text)
-      continue;
+  for (const { text, why } of linesOfPassingRun(log).filter(isLearnable)) {
     const fresh = { parts: steadyParts(text), chars: 0, looksLikeFailure: /: finding(?!')/.test(why) };
     candidates.getOrInsert(steadyKey(text), fresh).chars += text.length;
   }
@@ -58,11 +62,13 @@ const tomlList = (items: readonly string[]): string =>
 
 function filterText(kept: readonly Candidate[], logCount: number): string {
   const longestParts = kept.map(({ parts }) => parts.reduce((most, part) => (part.length > most.length ? part : most)));
+  const literals = [...new Set(longestParts)].filter((part) => part.length >= 3);
+  const signatures = literals.filter((_, index) => index % Math.ceil(literals.length / SIGNATURES) === 0);
   return `${HEADER}
 description = "Noise learned from ${logCount} passing ${logCount === 1 ? "run" : "runs"}"
 
 # The filter applies to an output that holds one of these.
-signatures = ${tomlList([...new Set(longestParts.filter((part) => part.length >= 3))].slice(0, SIGNATURES))}
+signatures = ${tomlList(signatures)}
 
 [[rules]]
 action = "remove"

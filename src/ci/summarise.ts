@@ -5,7 +5,7 @@ import { formatSettings, loadSettings } from "../config/index.ts";
 import { steadyKey } from "../digest/ci/baseline.ts";
 import { CI } from "../digest/ci/index.ts";
 import { digest } from "../digest/index.ts";
-import type { Digest, DigestOptions } from "../digest/types.ts";
+import type { Digest, DigestOptions, LineExplanation } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import { cleanLines } from "../kernel/index.ts";
 import { layoutOf, maskBytes, maskSecrets } from "../store/secrets.ts";
@@ -19,7 +19,7 @@ const LEAST_MAX_CHARS = 8000;
 const WHOLE_BYTES = 32 << 20;
 
 /** Secrets go before the digest, which could cut one so that it is no longer recognised. */
-export function digestLog({ name, bytes, exitCode }: CiLog, options: DigestOptions): Digest {
+function digestLog({ name, bytes, exitCode }: CiLog, options: DigestOptions): Digest {
   if (!bytes.length && exitCode === undefined) throw new UserError(`There is nothing in ${name}.`);
   // With an exit status, a log that quotes much source is not taken for a source file.
   const asLog = { ...options, tool: CI, trial: true, wholeBytes: WHOLE_BYTES, exitCode: exitCode ?? 1 };
@@ -28,14 +28,16 @@ export function digestLog({ name, bytes, exitCode }: CiLog, options: DigestOptio
   return result;
 }
 
+/** Each line without its prefix, and what the digest made of it. */
+export function linesOfPassingRun(log: CiLog): LineExplanation[] {
+  const { job, explanation = [] } = digestLog(log, { explain: true });
+  if (job?.failedSteps.length) throw new UserError(`Give the log of a passing run: ${log.name} has a failed step.`);
+  return explanation;
+}
+
 function baselineOf(logs: Iterable<CiLog>): Set<string> {
   const keys = new Set<string>();
-  for (const log of logs) {
-    const { job, explanation = [] } = digestLog(log, { explain: true });
-    if (job?.failedSteps.length)
-      throw new UserError(`The baseline must be a passing run, but ${log.name} has a failed step.`);
-    for (const { text } of explanation) keys.add(steadyKey(text));
-  }
+  for (const log of logs) for (const { text } of linesOfPassingRun(log)) keys.add(steadyKey(text));
   return keys;
 }
 

@@ -89,7 +89,7 @@ test("a baseline hides what a passing run printed too, but not a changed status"
   const { stdout } = box.tc(["ci", "red.log", "--baseline", "green-1.log"]);
   expect(stdout).not.toContain("metrics sink");
   expect(stdout).toContain("answered with 503");
-  expect(box.tc(["ci", "green-1.log", "--baseline", "red.log"]).stderr).toContain("must be a passing run");
+  expect(box.tc(["ci", "green-1.log", "--baseline", "red.log"]).stderr).toContain("red.log has a failed step");
 });
 
 test("a new failure keeps the lines that the baseline has too", () => {

@@ -3,6 +3,7 @@ import { matchable } from "../lines.ts";
 import type { Provider } from "./providers.ts";
 
 const MOST_HEADER_ROWS = 400;
+const MOST_INNER_STEPS = 200;
 
 /** What a row is to the service. */
 export const Part = { Output: 0, Title: 1, Script: 2, Chatter: 3, Mark: 4, Verdict: 5, JobName: 6 } as const;
@@ -116,13 +117,13 @@ class JobReader {
 
   /** A tool may print what looks like the start of a step. The mark that names the real one takes those back in. */
   private reopen(command: string, row: number): void {
-    const open = this.steps.findLastIndex((step) => step.outcome) + 1;
-    const index = this.steps.findLastIndex((step, at) => at >= open && step.title?.trim() === command.trim());
+    const recent = this.steps.slice(-MOST_INNER_STEPS);
+    const index = recent.findLastIndex((step) => step.outcome || step.title?.trim() === command.trim());
     this.namingRow = row;
-    if (index < 0) return;
-    const inner = this.steps.splice(index + 1);
+    if (index < 0 || index === recent.length - 1 || recent[index].outcome) return;
+    const inner = this.steps.splice(index + 1 - recent.length);
     for (const { rows } of inner) this.parts[rows[0]] = Part.Output;
-    this.step.rows = [this.step, ...inner].flatMap((step) => step.rows);
+    for (const row of inner.flatMap((step) => step.rows)) this.step.rows.push(row);
   }
 
   private readStructure(text: string): number {

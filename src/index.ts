@@ -12,6 +12,7 @@ export * from "./compress/types.ts";
 
 export * from "./config/index.ts";
 
+export { readKindOf } from "./digest/command.ts";
 export { fetchedIdsOf } from "./digest/index.ts";
 export * from "./digest/types.ts";
 

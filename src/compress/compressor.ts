@@ -183,8 +183,9 @@ export class Compressor {
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
     const entry = ledgerEntry(decision, measures, { ...options, ...late });
     entry.tokensAfter = this.instalments.costOf(entry.tokensAfter, decision.report.compressed);
-    if (settings.ledger) record(entry);
-    else if (decision.storedAs) record(storedEntry(decision.storedAs, lineCount, options));
+    const keep = options.record ?? record;
+    if (settings.ledger) keep(entry);
+    else if (decision.storedAs) keep(storedEntry(decision.storedAs, lineCount, options));
     pruneIfDue(store, decision.storedAs ? this.original.storedSize : 0);
   }
 }

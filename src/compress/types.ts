@@ -1,4 +1,5 @@
 import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
+import type { JournalEntry } from "../store/journal.ts";
 
 export interface CompressOptions
   extends Omit<DigestOptions, "filters" | "formats" | "baseline" | "explain" | "looseness" | "trial"> {
@@ -21,6 +22,8 @@ export interface CompressOptions
   via?: string;
   /** How many tokens the host would really have shown without tc, given the output's size. Defaults to all. */
   hostTokens?: (original: { bytes: number; tokens: number }) => number;
+  /** Takes the ledger's record, for a caller that does not know yet whether the content will be used. */
+  record?: (entry: JournalEntry) => void;
   /** How this reader gets the original back, for the footer. Defaults to the `tc show` command. */
   retrieval?: (id: string) => string;
 }

@@ -15,6 +15,10 @@ export interface ServeOptions {
   port: number;
   /** Folders that MCP's file tools may read, in place of the client's roots. */
   roots: string[];
+  /** The base URL of a model's API, which turns the gateway on. */
+  upstream?: string;
+  /** How the gateway's footers tell the model to get an original, with `{id}` for its id. */
+  retrieval?: string;
   maxBodyBytes: number;
   requestsPerMinute: number;
   /** Takes one line of JSON for each request. */

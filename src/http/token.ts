@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { statePaths, UserError } from "../index.ts";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { createOnce, statePaths, UserError } from "../index.ts";
 
 const TOKEN = /^[0-9a-f]{64}$/;
 const OTHERS_ACCESS = 0o077;
@@ -10,24 +10,10 @@ export function tokenPath(): string {
   return join(statePaths().data, "serve-token");
 }
 
-/** Linking a finished file into place lets two first starts agree on one token. */
-function createToken(path: string): void {
-  const draft = `${path}.${process.pid}`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600 });
-  try {
-    linkSync(draft, path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft);
-  }
-}
-
 /** The user's bearer token, which is made on first use and outlives restarts. */
 export function serveToken(): string {
   const path = tokenPath();
-  if (!statSync(path, { throwIfNoEntry: false })) createToken(path);
+  if (!statSync(path, { throwIfNoEntry: false })) createOnce(path, `${randomBytes(32).toString("hex")}\n`);
   if (process.platform !== "win32" && statSync(path).mode & OTHERS_ACCESS) {
     throw new UserError(`${path} is open to other users; delete it to get a new token`);
   }

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
-import { INDEX, statePaths, storeFolders } from "./paths.ts";
+import { INDEX, PINS, RUNS, statePaths, storeFolders } from "./paths.ts";
 import { filesIn, namesIn, PRUNING, type StoredFile, sizeOf, trim, trimRecords } from "./prune.ts";
 import { SESSIONS } from "./session-log.ts";
 import type { StoreSettings } from "./settings.ts";
 
 /** What tc has learnt from outputs. The data folder may also hold what an agent's set-up needs. */
-const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS, "claude-notes"];
+const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS, PINS, RUNS, "claude-notes"];
 
 export interface GcReport {
   removed: { outputs: number; bytes: number };

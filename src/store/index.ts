@@ -10,8 +10,18 @@ import type { Recalled } from "./recall.ts";
 export { describeOutputs } from "./describe.ts";
 export { eraseAll, type GcReport, gc, storeSize } from "./gc.ts";
 export { hashSession, type JournalEntry, type JournalRecord, MOST_GAPS, record } from "./journal.ts";
+export { createOnce, isStored, keepStored, touch } from "./keep.ts";
 export { openOriginal } from "./originals.ts";
-export { inWritableFolder, projectOf, type StatePaths, statePaths, storeFolders, withParents } from "./paths.ts";
+export {
+  inWritableFolder,
+  PINS,
+  projectOf,
+  RUNS,
+  type StatePaths,
+  statePaths,
+  storeFolders,
+  withParents,
+} from "./paths.ts";
 export { pruneIfDue } from "./prune.ts";
 export { maskSecrets } from "./secrets.ts";
 export { appendToSession, forgetSession, noteFetch, readSession } from "./session-log.ts";

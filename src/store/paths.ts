@@ -5,6 +5,10 @@ export const OWNER_ONLY_FILE = 0o600;
 export const OWNER_ONLY_FOLDER = 0o700;
 /** The folder of the SQLite index. */
 export const INDEX = "index";
+/** The folder of the gateway's decisions. */
+export const PINS = "pins";
+/** The folder that says which runs may be skipped. */
+export const RUNS = "runs";
 
 export interface StatePaths {
   config: string;

@@ -13,7 +13,7 @@ import { basename, join } from "node:path";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
-import { INDEX, inWritableFolder, OWNER_ONLY_FILE, withParents } from "./paths.ts";
+import { INDEX, inWritableFolder, OWNER_ONLY_FILE, PINS, RUNS, withParents } from "./paths.ts";
 import { SESSIONS } from "./session-log.ts";
 import type { StoreSettings } from "./settings.ts";
 
@@ -22,6 +22,9 @@ const FRESH_MS = 10 * 60_000;
 const LEDGER_DAYS = 90;
 const LEDGER_BYTES = 256 << 20;
 const SESSIONS_BYTES = 64 << 20;
+/** Counted from a pin's last use. */
+const PIN_DAYS = 30;
+const PINS_BYTES = 512 << 20;
 const REST_MS = 3_600_000;
 /** One call stops taking folders once it has seen this many files and folders. */
 const ENTRIES_PER_CALL = 256;
@@ -86,10 +89,12 @@ export function trim(files: readonly StoredFile[], maxAgeMs: number, maxBytes: n
   });
 }
 
-/** Old journals and sessions, the drafts of killed processes, and an unused index, which still has words of expired outputs. */
+/** Old records of each kind, the drafts of killed processes, and an unused index, which still has words of expired outputs. */
 export function trimRecords(folder: string, { maxAgeDays }: StoreSettings): void {
   trim(filesIn(join(folder, JOURNAL)), LEDGER_DAYS * DAY_MS, LEDGER_BYTES);
   trim(filesIn(join(folder, SESSIONS)), DAY_MS, SESSIONS_BYTES);
+  trim(filesIn(join(folder, PINS)), PIN_DAYS * DAY_MS, PINS_BYTES);
+  trim(filesIn(join(folder, RUNS)), DAY_MS, Infinity);
   trim(filesIn(join(folder, INDEX)), maxAgeDays * DAY_MS, Infinity);
   // A process in another sandbox cannot be seen, so a draft must also have been idle for a while.
   const drafts = filesIn(join(folder, DRAFTS));

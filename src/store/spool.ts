@@ -55,12 +55,13 @@ export class Spool {
     }
   }
 
-  /** Stores the stream and returns its id. */
-  async commit(): Promise<string> {
+  /** Stores the stream and returns its id. `formerId` is one that it had under other rules of masking, and keeps. */
+  async commit(formerId?: string): Promise<string> {
     const rest = this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending);
     const lastPart = this.storedCopy(rest);
-    const hash = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
-    const id = idFor(hash);
+    const own = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
+    const hash = formerId ? formerId + own.slice(formerId.length) : own;
+    const id = formerId ?? idFor(hash);
     if (this.options.dryRun || (this.size <= PART_BYTES && renew(id))) return id;
     while (this.unwritten.length) await this.writeOldestPart();
     const draft = this.openDraft();

@@ -11,16 +11,21 @@ class ServeCommand extends Command {
   static override paths = [["serve"]];
   static override usage = Command.Usage({
     category: "Servers",
-    description: "Serve HTTP on loopback: the dashboard, metrics, MCP and POST /compress",
+    description: "Serve HTTP on loopback: the dashboard, metrics, MCP, POST /compress and the gateway",
     details: "Requests need the token that `tc serve token` prints. Each is logged as JSON on standard error.",
     examples: [
       [`On port ${DEFAULT_PORT}`, "$0 serve"],
+      ["As a gateway to a model's API", "$0 serve --upstream https://api.openai.com/v1"],
       ["On any free port, with a log file", "$0 serve --port 0 2> requests.log"],
     ],
   });
 
   port = Option.String("--port", { description: `The port on 127.0.0.1: ${DEFAULT_PORT}, or 0 for any free one` });
   roots = Option.Array("--root", [], { description: "A folder that MCP tools may read, in place of the client's" });
+  upstream = Option.String("--upstream", { description: "Be a gateway to the model API at this base URL" });
+  retrieval = Option.String("--retrieval", {
+    description: "What the gateway's footers say in place of `tc show {id}`",
+  });
   maxBody = Option.String("--max-body", { description: "The largest request, in MiB (64)" });
   rate = Option.String("--rate", { description: "The most requests in a minute (60000)" });
 
@@ -31,6 +36,8 @@ class ServeCommand extends Command {
     const server = await serve({
       port,
       roots: this.roots.filter(Boolean),
+      upstream: this.upstream,
+      retrieval: this.retrieval,
       maxBodyBytes: (wholeNumber("--max-body", this.maxBody) ?? 64) * 2 ** 20,
       requestsPerMinute: wholeNumber("--rate", this.rate) ?? 60_000,
       log: (line) => write(STDERR, line),

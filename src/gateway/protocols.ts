@@ -1,0 +1,82 @@
+// Where each API keeps its tool calls and their results.
+import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
+import { type Body, itemsOf, memberOf, type Value, wordOf } from "./body.ts";
+
+export interface Call {
+  id: string;
+  name: string;
+  /** An object, the JSON of one in a string, or a custom tool's free text. */
+  input: Value;
+}
+
+export interface Result {
+  callId: string;
+  texts: JsonDatum[];
+}
+
+/** One entry of the conversation. */
+export interface Turn {
+  /** Whether the model wrote it. */
+  isReply: boolean;
+  content?: Value;
+  calls?: Call[];
+  results?: Result[];
+}
+
+export type Protocol = (body: Body, request: JsonDatum) => Turn[];
+
+const anthropicMessages: Protocol = (body, request) =>
+  itemsOf(memberOf(request, "messages")).map((message) => {
+    const content = memberOf(message, "content");
+    const blocks = (type: string): JsonDatum[] => itemsOf(content).filter((block) => wordOf(block, "type") === type);
+    return {
+      isReply: wordOf(message, "role") === "assistant",
+      content,
+      calls: blocks("tool_use").map((block) => callOf(wordOf(block, "id"), block)),
+      results: blocks("tool_result").map((block) => ({
+        callId: wordOf(block, "tool_use_id"),
+        texts: body.textsOf(memberOf(block, "content")),
+      })),
+    };
+  });
+
+const openaiChat: Protocol = (body, request) =>
+  itemsOf(memberOf(request, "messages")).map((message) => {
+    const [role, content] = [wordOf(message, "role"), memberOf(message, "content")];
+    return {
+      isReply: role === "assistant",
+      content,
+      calls: itemsOf(memberOf(message, "tool_calls")).map((call) =>
+        callOf(wordOf(call, "id"), memberOf(call, "function") ?? memberOf(call, "custom")),
+      ),
+      results: role === "tool" ? [{ callId: wordOf(message, "tool_call_id"), texts: body.textsOf(content) }] : [],
+    };
+  });
+
+const openaiResponses: Protocol = (body, request) =>
+  itemsOf(memberOf(request, "input")).map((item) => {
+    const [type, callId] = [wordOf(item, "type"), wordOf(item, "call_id")];
+    if (type.endsWith("_call")) return { isReply: true, calls: [callOf(callId, item)] };
+    if (/^(?:function|custom_tool|local_shell)_call_output$/.test(type)) {
+      return { isReply: false, results: [{ callId, texts: body.textsOf(memberOf(item, "output")) }] };
+    }
+    const isReply = type === "reasoning" || wordOf(item, "role") === "assistant";
+    return { isReply, content: memberOf(item, "content") };
+  });
+
+function callOf(id: string, call: Value): Call {
+  const input = memberOf(call, "input") ?? memberOf(call, "arguments") ?? memberOf(call, "action");
+  return { id, name: wordOf(call, "name"), input };
+}
+
+/** Counting and compacting must see the conversation that the model sees. */
+const PATHS: [RegExp, Protocol][] = [
+  [/\/messages(?:\/count_tokens)?\/?$/, anthropicMessages],
+  [/\/chat\/completions\/?$/, openaiChat],
+  [/\/responses(?:\/compact|\/input_tokens)?\/?$/, openaiResponses],
+];
+
+/** The protocol of a POST to this path, if it carries a conversation. */
+export function protocolOf(path: string): Protocol | undefined {
+  return PATHS.find(([pattern]) => pattern.test(path))?.[1];
+}

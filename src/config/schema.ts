@@ -33,6 +33,10 @@ export const SETTINGS = {
 
   memory: setting(flag, true, "Refer to text that the agent was shown lately, instead of sending it again."),
 
+  skip_reruns: personal(
+    setting(textList, [], 'Read-only commands that `tc run` may skip: "git log", or "COMMAND => FINGERPRINT SCRIPT".'),
+  ),
+
   model: setting(text, "", "Count tokens exactly for this model, encoding or tokenizer.json. Empty means estimate."),
   anthropic_counting: personal(
     setting(flag, false, "Send output to Anthropic's API to count a Claude model's tokens."),

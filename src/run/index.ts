@@ -7,12 +7,14 @@ import { Compressor, type Late } from "../compress/compressor.ts";
 import { planFor } from "../compress/plan.ts";
 import { shellWord } from "../compress/program-name.ts";
 import type { CompressOptions, CompressReport } from "../compress/types.ts";
+import { loadSettings } from "../config/index.ts";
 import { messageOf } from "../errors.ts";
 import { type Child, RunError, startChild } from "./child.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
 import { readUntilExit } from "./pipe-reader.ts";
 import { Progress } from "./progress.ts";
 import { cameFromKeyboard, onSignals } from "./signals.ts";
+import type { Skipping } from "./skip/index.ts";
 import { ignoresHangup } from "./system.ts";
 
 export { RunError };
@@ -36,6 +38,8 @@ export interface RunOptions extends CompressOptions {
 export interface RunReport extends CompressReport {
   /** As a shell gives it: 128 plus the number of the signal that ended the command. */
   exitCode: number;
+  /** Set if the command was skipped, and its last output used. */
+  cached?: true;
 }
 
 /** The command that runs a script: in the user's shell if that is bash or zsh, else in bash, else in sh. */
@@ -73,16 +77,31 @@ async function attend(
   }
 }
 
+async function skippingOf(argv: readonly string[], options: RunOptions): Promise<Skipping | undefined> {
+  // Faults in the settings are reported once, by the plan.
+  const settings = loadSettings(options.cwd || undefined, () => {});
+  if (!settings.skip_reruns.length) return undefined;
+  return (await import("./skip/index.ts")).Skipping.of(argv, options, settings);
+}
+
 /**
  * Runs `argv` and gives `write` the digest of both its streams. Throws a `RunError`, with the status to exit with,
  * if the program cannot be started or if `write` throws.
  */
-export async function runCommand(argv: readonly string[], write: Write, options: RunOptions = {}): Promise<RunReport> {
+export async function runCommand(argv: readonly string[], write: Write, given: RunOptions = {}): Promise<RunReport> {
+  const options = { ...given, command: given.command || argv.map(shellWord).join(" ") };
+  let skipping = await skippingOf(argv, options);
+  const cached = await skipping?.replay(write, options);
+  if (cached) return cached;
+
   const nohup = ignoresHangup();
   let child: Child | undefined;
   let exitCode = 0;
   async function* untilExit({ output, status }: Child): AsyncGenerator<Uint8Array> {
-    yield* output;
+    for await (const chunk of output) {
+      skipping?.watch(chunk);
+      yield chunk;
+    }
     exitCode = await status;
   }
   const source: Source = {
@@ -91,16 +110,15 @@ export async function runCommand(argv: readonly string[], write: Write, options:
       return untilExit(child);
     },
     interrupt(signal) {
+      skipping = undefined;
       if (!cameFromKeyboard(signal)) child?.kill(signal);
     },
     hearsHangup: !nohup,
     late: () => ({ exitCode }),
   };
   try {
-    const report = await attend(source, write, {
-      ...options,
-      command: options.command || argv.map(shellWord).join(" "),
-    });
+    const report = await attend(source, write, options);
+    await skipping?.remember(exitCode);
     return { ...report, exitCode };
   } catch (error) {
     throw child ? new RunError(messageOf(error), await child.status, error) : error;

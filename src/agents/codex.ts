@@ -2,6 +2,7 @@
 // The transcript has it, and more of the output too. In code mode, no hook can replace anything.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { codexGateway } from "./codex-gateway.ts";
 import { folderOf, hookCommand, hookGroup, mcpEntry } from "./common.ts";
 import { SHORTEST_BYTES } from "./hooks/limits.ts";
 import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
@@ -79,11 +80,13 @@ export default {
     return {
       parts: [hookGroup(join(folder, "hooks.json"), "PostToolUse", "codex", { matcher: "Bash", hooks })],
       mcp: mcpEntry(place, join(folder, "config.toml"), "mcp_servers"),
+      // The link holds a key, which has no place in a project's files.
+      gateway: place.project ? undefined : codexGateway(join(folder, "config.toml")),
       rules: { file: join(place.project ?? folder, "AGENTS.md") },
       skills: join(folderOf(place, ".agents"), "skills"),
       notes: [
         "Open /hooks in Codex and trust tc's hook. Until then Codex skips it without a word.",
-        "Codex's default model works in code mode, where no hook can replace output.",
+        "Codex's default model works in code mode, where no hook can replace output. Only --gateway reaches it.",
       ],
     };
   },

@@ -54,11 +54,20 @@ export interface Rewrite extends InFile {
 /** One thing that tc puts into an agent's files. Parts are data: setup/ makes every change. */
 export type Part = OwnFile | Block | Entry | Rewrite;
 
+/** How an agent is made to send its model's requests through the gateway. */
+export interface GatewayRoute {
+  /** `link` is asked only when the part is added, since the first link makes the server's token. */
+  part(link: () => string): Part;
+  /** Where the agent would send them otherwise. */
+  upstreams(): { url: string; when?: string }[];
+}
+
 /** An agent's files at one place. What is left out, the agent does not have there. */
 export interface Layout {
   /** The hooks, plugins or wrapped commands. An agent without any gets the MCP server and rules. */
   parts?: Part[];
   mcp?: Part;
+  gateway?: GatewayRoute;
   rules?: Pick<Block, "file" | "header">;
   /** The folder of skills. */
   skills?: string;

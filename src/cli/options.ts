@@ -2,12 +2,20 @@
 import { Command, Option } from "clipanion";
 import { type CompressOptions, STAGES, type Stage, UserError } from "../index.ts";
 
+const MAX_PORT = 65_535;
+
 /** A whole number of at least `least`, or nothing if the option was not given. */
 export function wholeNumber(option: string, value: string | undefined, least = 1): number | undefined {
   if (!value) return undefined;
   if (/^-?\d+$/.test(value.trim()) && Number(value) >= least) return Number(value);
   const bound = Number.isFinite(least) ? ` of ${least} or more` : "";
   throw new UserError(`${option} takes a whole number${bound}, not "${value}".`);
+}
+
+export function portNumber(value: string | undefined, least: number): number | undefined {
+  const port = wholeNumber("--port", value, least);
+  if (port && port > MAX_PORT) throw new UserError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
+  return port;
 }
 
 export function stageOf(value: string | undefined): Stage | undefined {

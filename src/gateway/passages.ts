@@ -19,8 +19,8 @@ const CODEX_STATUS =
 const CLAUDE_STATUS = /Exit code -?\d+\n/;
 const CODEX_CUT = /Warning: truncated output.*\n(?:Total output lines.*\n)?\n?/;
 const HEADER = new RegExp(`^(?:${CODEX_STATUS.source}|${CLAUDE_STATUS.source})?(?:${CODEX_CUT.source})?`);
-/** Claude Code adds its instructions, and what the user has typed meanwhile, to the end of a result. */
-const REMINDER = /\n?<system-reminder>/;
+/** Claude Code puts its instructions at the end of a result, and the user's words there or in a refused call's. */
+const NOT_OUTPUT = /\n?<system-reminder>|^The user doesn't want/;
 const EXIT_CODE = /(?:exit(?:ed with)?[ _]code)"?:? ?(-?\d+)/i;
 /** A command's result as a script prints it. Codex may have cut the text, so it is not parsed as a whole. */
 const RECORD = /(?<!\\)"(?:exit_code|session_id)": ?-?\d+,(?:\s*"\w+": ?[-\w."]+,){0,6}\s*"output": ?(?=")/g;
@@ -51,7 +51,7 @@ export function recordsIn(text: string): Passage[] {
 
 /** The text as one output. */
 export function wholeOf(text: string): Passage {
-  const end = REMINDER.exec(text)?.index ?? text.length;
+  const end = NOT_OUTPUT.exec(text)?.index ?? text.length;
   const { header, output } = split(text.slice(0, end));
   return { start: 0, end, isQuoted: false, header, output, exitCode: exitCodeIn(header) };
 }

@@ -16,6 +16,8 @@ afterAll(async () => {
 const sent = async (output, input, name, api) =>
   (await gateway.outputs([step(crypto.randomUUID(), output, input, name)], api))[0];
 
+const decisions = () => recordsIn(box).filter(({ kind }) => kind === "output");
+
 function expectDigest(text, original = FAILURE) {
   expect(text).toContain("error: item 7 has no price");
   expect(text.length).toBeLessThan(1000);
@@ -61,7 +63,7 @@ test("the host's header and trailer stay, and the call gives the command, status
   const [first] = await gateway.outputs([step("codex", header + FAILURE, { cmd: "make all" }, "exec_command")]);
   expect(first).toStartWith(header);
   expectDigest(first);
-  expect(recordsIn(box).at(-1)).toMatchObject({ via: "gateway", command: "make all", exitCode: 3 });
+  expect(decisions().at(-1)).toMatchObject({ via: "gateway", command: "make all", exitCode: 3 });
 
   const reminder = `\n<system-reminder>\n${"The user says: stop.\n".repeat(9)}</system-reminder>`;
   const request = APIS.messages.body([step("claude", `Exit code 2\n${FAILURE}${reminder}`)]);
@@ -73,7 +75,7 @@ test("the host's header and trailer stay, and the call gives the command, status
   expect(second).toStartWith("Exit code 2\n");
   expect(second).toEndWith(reminder);
   expectDigest(second);
-  expect(recordsIn(box).at(-1)).toMatchObject({ exitCode: 2, project: "/srv/café" });
+  expect(decisions().at(-1)).toMatchObject({ exitCode: 2, project: "/srv/café" });
 });
 
 test("reads, fetch-backs, people's words and digests are left alone", async () => {
@@ -93,6 +95,8 @@ test("reads, fetch-backs, people's words and digests are left alone", async () =
     expect([name, input, output === FAILURE]).toEqual([name, input, true]);
   }
   expect(await sent(`${FAILURE}${digest}`)).toBe(`${FAILURE}${digest}`);
+  const refusal = `The user doesn't want to proceed with this tool use. The user said:\n${FAILURE}`;
+  expect(await sent(refusal)).toBe(refusal);
   const orphan = JSON.stringify({ input: APIS.responses.body([step("orphan")]).input.slice(1) });
   expect(await gateway.send("v1/responses", orphan)).toBe(orphan);
 });
@@ -113,7 +117,7 @@ describe("code mode", () => {
     const [passed, { value: failed }] = JSON.parse(await sent(printed, `text([${run("a")}, ${run("b")}])`, "exec"));
     expectDigest(passed.output);
     expect(failed).toEqual(result(3, passed.output));
-    expect(recordsIn(box).slice(-2)).toMatchObject([
+    expect(decisions().slice(-2)).toMatchObject([
       { command: "a", exitCode: 0 },
       { command: "b", exitCode: 3 },
     ]);

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSettings, messageOf, programName, statePaths } from "../../index.ts";
 import { assertWritable } from "./files.ts";
+import { greetGateway, howToStart } from "./gateway.ts";
 import { isSetUp, shortPath } from "./init.ts";
 import { planInstall } from "./plan.ts";
 import { receiptOf } from "./receipts.ts";
@@ -79,6 +80,10 @@ async function checkTarget(current: Target): Promise<Check[]> {
   if (altered.length) return [...altered, ...obstacles];
   const layout = agent.layout(place);
   const routes = await tryRoutes(target, wantsMcp(layout, receipt?.extras ?? {}), remedy);
+  if (layout.gateway && receipt?.extras.gateway) {
+    const failure = `The gateway does not answer (%s). Start ${howToStart(layout.gateway, receipt.extras)}.`;
+    routes.push(await attempt("the gateway answers", failure, () => greetGateway(receipt.extras)));
+  }
   return [{ level: "ok", text: "its entries are intact" }, ...routes, ...obstacles, ...(layout.notes ?? []).map(note)];
 }
 

@@ -1,6 +1,7 @@
 // `tc init`: chooses the agents, plans each one's changes, makes them, and says what happened.
 import { messageOf, programName, UserError } from "../../index.ts";
 import type { Part, Place } from "../types.ts";
+import { howToStart } from "./gateway.ts";
 import { LEAN_RULES, MCP_RULES } from "./guidance.ts";
 import { addPart } from "./parts.ts";
 import { type Change, carryOut, planInstall, planUninstall } from "./plan.ts";
@@ -61,6 +62,10 @@ function notesFor({ agent, place }: Target, extras: Extras): string[] {
   const rules = [!layout.parts && MCP_RULES, extras.lean && LEAN_RULES].filter(Boolean).join("");
   if (rules && !layout.rules)
     notes.push(`It has no rules file ${here}. Paste this into its rules:\n${indented(rules)}`);
+  if (extras.gateway && !layout.gateway) notes.push(`tc cannot point it at the gateway ${here}, so that was left out.`);
+  if (extras.gateway && layout.gateway) {
+    notes.push(`It now reaches its model only while the gateway runs. Start ${howToStart(layout.gateway, extras)}.`);
+  }
   if (extras.skill && !layout.skills) notes.push(`It has no folder of skills ${here}, so the skill was left out.`);
   if ((extras.mcp || extras.run) && !layout.mcp) notes.push(`It has no MCP settings ${here}, so those were left out.`);
   if (layout.mcp && !layout.parts && !extras.run)

@@ -5,10 +5,14 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { configPath, programName, projectOf, UserError } from "../../index.ts";
 import { AGENTS } from "../index.ts";
 import type { Agent, Layout, Part, Place } from "../types.ts";
+import { gatewayLink } from "./gateway.ts";
 import { LEAN_RULES, MCP_RULES, skillText } from "./guidance.ts";
 
 /** The optional parts. One that is not given stays as it was last time. */
-export type Extras = Partial<Record<"mcp" | "run" | "lean" | "skill", boolean>>;
+export type Extras = Partial<Record<"mcp" | "run" | "lean" | "skill" | "gateway", boolean>> & {
+  /** The gateway's. */
+  port?: number;
+};
 
 /** One agent at one place. */
 export interface Target {
@@ -60,6 +64,7 @@ export function partsOf(layout: Layout, extras: Extras): Record<"all" | "wanted"
   const choices: [Part | undefined, boolean | undefined][] = [
     ...(layout.parts ?? []).map((part): [Part, boolean] => [part, true]),
     [layout.mcp, mcp],
+    [layout.gateway?.part(() => gatewayLink(extras)), extras.gateway],
     [layout.parts ? undefined : block("rules", MCP_RULES), mcp ?? true],
     [block("lean rules", LEAN_RULES), extras.lean],
     [skill ? { kind: "file", name: "skill", file: skill, text: skillText(programName()) } : undefined, extras.skill],

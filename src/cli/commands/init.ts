@@ -2,6 +2,7 @@ import { isatty } from "node:tty";
 import { Command, Option } from "clipanion";
 import { init } from "../../agents/setup/init.ts";
 import { STDERR, STDIN, STDOUT, write } from "../io.ts";
+import { portNumber } from "../options.ts";
 
 class InitCommand extends Command {
   static override paths = [["init"]];
@@ -26,16 +27,18 @@ class InitCommand extends Command {
   run = Option.Boolean("--mcp-run", { description: "Turn on the MCP server's `run` tool" });
   lean = Option.Boolean("--lean", { description: "Add rules that ask for batched calls and short replies" });
   skill = Option.Boolean("--skill", { description: "Install tc's guidance as a skill" });
+  gateway = Option.Boolean("--gateway", { description: "Send Codex's requests through `tc serve --upstream`" });
+  port = Option.String("--port", { description: "The gateway's port, if not the default" });
   agents = Option.Rest({ name: "agent" });
 
   async execute(): Promise<number> {
-    const { project, dryRun, print, uninstall, mcp, run, lean, skill } = this;
+    const { project, dryRun, print, uninstall, mcp, run, lean, skill, gateway } = this;
     const outcomes = await init(this.agents, {
       project,
       dryRun,
       print,
       uninstall,
-      extras: { mcp, run, lean, skill },
+      extras: { mcp, run, lean, skill, gateway, port: portNumber(this.port, 1) },
       confirm: isatty(STDIN) && isatty(STDOUT) ? (question) => confirm(question) : undefined,
     });
     for (const { text, failed } of outcomes) write(failed ? STDERR : STDOUT, failed ? `tc: ${text}` : text);

@@ -1,11 +1,8 @@
 import { Command, Option } from "clipanion";
 import { DEFAULT_PORT } from "../../http/feature.ts";
-import { UserError } from "../../index.ts";
 import { STDERR, STDOUT, write } from "../io.ts";
-import { wholeNumber } from "../options.ts";
+import { portNumber, wholeNumber } from "../options.ts";
 import { stopSignal } from "../stop-signal.ts";
-
-const MAX_PORT = 65_535;
 
 class ServeCommand extends Command {
   static override paths = [["serve"]];
@@ -30,8 +27,7 @@ class ServeCommand extends Command {
   rate = Option.String("--rate", { description: "The most requests in a minute (60000)" });
 
   async execute(): Promise<void> {
-    const port = wholeNumber("--port", this.port, 0) ?? DEFAULT_PORT;
-    if (port > MAX_PORT) throw new UserError(`--port takes a number up to ${MAX_PORT}, not ${port}.`);
+    const port = portNumber(this.port, 0) ?? DEFAULT_PORT;
     const { serve } = await import("../../http/index.ts");
     const server = await serve({
       port,

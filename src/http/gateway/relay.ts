@@ -22,6 +22,19 @@ function endToEnd(headers: Headers, also: string[] = []): Headers {
   return kept;
 }
 
+/** A stream that breaks where `source` does. The server would print the reason, with the URL and any key in it. */
+function breakingQuietly(source: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
+  const reader = source.getReader();
+  return new ReadableStream({
+    pull: (controller) =>
+      reader.read().then(
+        ({ done, value }) => (done ? controller.close() : controller.enqueue(value)),
+        () => controller.error(),
+      ),
+    cancel: () => reader.cancel().catch(() => {}),
+  });
+}
+
 /** The gateway's own error, in a form that the clients of all three APIs can show. */
 export function refusal(status: number, message: string): Response {
   return Response.json({ type: "error", error: { type: "api_error", message: `tc gateway: ${message}` } }, { status });
@@ -41,7 +54,10 @@ export async function relay(request: Request, url: string, body: Buffer | undefi
       // A model may think for longer than the default allows.
       timeout: false,
     });
-    return new Response(answer.body, { status: answer.status, headers: endToEnd(answer.headers) });
+    return new Response(answer.body && breakingQuietly(answer.body), {
+      status: answer.status,
+      headers: endToEnd(answer.headers),
+    });
   } catch (error) {
     // The error's message may quote the URL, and a query may hold a key.
     const { code, name } = error as NodeJS.ErrnoException;

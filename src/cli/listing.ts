@@ -1,6 +1,6 @@
 // What `tc list` and `tc recall` share.
 import { Command, Option } from "clipanion";
-import { describeOutputs, type ListOptions, type StoredOutput } from "../index.ts";
+import { type Decided, describeOutputs, type ListOptions, type StoredOutput } from "../index.ts";
 import { emit, STDERR, write } from "./io.ts";
 import { wholeNumber } from "./options.ts";
 
@@ -13,7 +13,7 @@ export abstract class ListingCommand extends Command {
     return { all: this.all, limit: wholeNumber("--limit", this.limit) };
   }
 
-  protected print(outputs: StoredOutput[], ifNone: string): void {
+  protected print(outputs: (StoredOutput | Decided)[], ifNone: string): void {
     if (this.json) emit(`${JSON.stringify(outputs)}\n`);
     else if (!outputs.length)
       write(STDERR, `${ifNone}${this.all ? "." : " in this project. --all takes in the others."}\n`);

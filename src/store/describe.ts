@@ -1,5 +1,5 @@
 // Stored outputs as text, for every front end that lists or recalls them.
-import type { StoredOutput } from "./list.ts";
+import type { Decided, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
 const LONGEST_COMMAND = 100;
@@ -10,11 +10,25 @@ function ageOf(time: number): string {
   return minutes < 1440 ? `${Math.floor(minutes / 60)}h` : `${Math.floor(minutes / 1440)}d`;
 }
 
-function heading({ id, time, lines, exitCode, project, command }: StoredOutput, namesProject: boolean): string {
+function outcomeOf({ reason, format, tokensBefore, tokensAfter }: Decided): string {
+  return reason ? `${reason} (${format})  ${tokensBefore} → ${tokensAfter} tokens` : "";
+}
+
+function heading(output: StoredOutput | Decided, namesProject: boolean): string {
+  const { id, time, lines, exitCode, project, command } = output;
+  const outcome = "reason" in output && outcomeOf(output);
   const oneLine = command?.replace(/[\s\p{Cc}]+/gu, " ") ?? "";
   const clipped = oneLine.length > LONGEST_COMMAND ? `${oneLine.slice(0, LONGEST_COMMAND)}…` : oneLine;
   const status = exitCode === null ? "" : `exit ${exitCode}`;
-  return [id, `${ageOf(time)} ago`, `${lines} lines`, status, namesProject && project, clipped]
+  return [
+    id ?? "-".padEnd(8),
+    `${ageOf(time)} ago`,
+    `${lines} lines`,
+    status,
+    outcome,
+    namesProject && project,
+    clipped,
+  ]
     .filter(Boolean)
     .join("  ");
 }
@@ -28,7 +42,7 @@ function linesOf({ matches, matchingLines }: Recalled): string {
 }
 
 /** One line for each output, followed by its best lines if it was recalled. */
-export function describeOutputs(outputs: readonly (StoredOutput | Recalled)[], namesProject = false): string {
+export function describeOutputs(outputs: readonly (StoredOutput | Decided | Recalled)[], namesProject = false): string {
   return outputs
     .map((output) => `${heading(output, namesProject)}\n${"matches" in output ? linesOf(output) : ""}`)
     .join("");

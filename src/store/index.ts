@@ -4,7 +4,7 @@
  * owner-only, has its secrets masked, and is pruned by age and size.
  */
 import type { Database } from "bun:sqlite";
-import type { ListOptions, StoredOutput } from "./list.ts";
+import type { Decided, ListOptions, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
 export { describeOutputs } from "./describe.ts";
@@ -33,6 +33,11 @@ export type { ListOptions, Recalled, StoredOutput };
 /** The stored outputs of this project, newest first. */
 export async function list(options: ListOptions = {}): Promise<StoredOutput[]> {
   return (await import("./list.ts")).listOutputs(options);
+}
+
+/** The latest decisions with their reasons, pass-throughs included, newest first. */
+export async function decisions(options: ListOptions = {}): Promise<Decided[]> {
+  return (await import("./list.ts")).listDecisions(options);
 }
 
 /** The stored outputs that hold the most of the words, and at least half of them, newest first. */

@@ -38,3 +38,24 @@ export function* storedOutputs(db: Database, { all, cwd }: ListOptions): Generat
 export function listOutputs(options: ListOptions): StoredOutput[] {
   return withIndex((db) => [...storedOutputs(db, options).take(options.limit ?? DEFAULT_LIMIT)]);
 }
+
+/** What tc made of one output, whether or not it stored it. */
+export interface Decided extends Omit<StoredOutput, "id"> {
+  /** Set while the original is stored. */
+  id: string | null;
+  /** Not recorded while the ledger is off, nor are the counts. */
+  reason: string | null;
+  tokensBefore: number;
+  tokensAfter: number;
+}
+
+export function listDecisions({ all, cwd, limit = DEFAULT_LIMIT }: ListOptions): Decided[] {
+  const sql = `
+    SELECT id, time, project, command, exitCode, format, lines, bytes, reason, tokensBefore, tokensAfter FROM ledger
+    WHERE kind != 'fetch' AND (?1 IS NULL OR project = ?1) ORDER BY time DESC, rowid DESC LIMIT ?2`;
+  const rows = withIndex((db) =>
+    db.query<Decided, [string | null, number]>(sql).all(all ? null : projectOf(cwd), limit),
+  );
+  const folders = storeFolders();
+  return rows.map((row) => ({ ...row, id: row.id && copiesOf(row.id, folders).length ? row.id : null }));
+}

@@ -17,7 +17,7 @@ import { idIn, sandbox, TC } from "../support/tc.ts";
 
 const store = (box, input, options = {}) => idIn(box.tc(["pipe"], { input, ...options }).stdout);
 const listed = (box, options) =>
-  JSON.parse(box.tc(["list", "--json", "--limit", "999"], options).stdout).map(({ id }) => id);
+  JSON.parse(box.tc(["list", "--stored", "--json", "--limit", "999"], options).stdout).map(({ id }) => id);
 const spareOf = (box) => join(box.temp, `tc-${process.getuid()}`);
 /** Not even root can make a folder in it. */
 const UNWRITABLE = "/dev/null";

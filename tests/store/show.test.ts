@@ -60,6 +60,15 @@ test.each([
   expect(box.tc(["show", ...args])).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
 });
 
+test("list gives the reason for each decision, also where nothing was stored", () => {
+  const own = sandbox();
+  own.tc(["run", "seq", "3000"]);
+  own.tc(["run", "echo", "hi"]);
+  const [small, large] = own.tc(["list"]).stdout.split("\n");
+  expect(small).toMatch(/^- +0m ago .* small \(generic\) {2}2 → 2 tokens {2}echo hi$/);
+  expect(large).toMatch(/^\w{8} .* digested \(generic\) {2}\d{4} → \d\d tokens {2}seq 3000$/);
+});
+
 test("list and recall keep to the project unless told otherwise", () => {
   const here = store(`${log(300)}PoolTimeoutError: connection refused\n${log(300)}`, ["--cmd", "./serve"]);
   const partly = store(`${log(300)}connection opened\n`);
@@ -67,7 +76,7 @@ test("list and recall keep to the project unless told otherwise", () => {
   const ids = (...args) => JSON.parse(box.tc([...args, "--json"]).stdout).map((output) => output.id);
   expect(ids("list", "--limit", "2")).toEqual([partly, here]);
   expect(ids("list", "--all", "--limit", "1")).toEqual([elsewhere]);
-  expect(box.tc(["list"], { cwd: join(box.cwd, ".git") }).stdout).toContain(
+  expect(box.tc(["list", "--stored"], { cwd: join(box.cwd, ".git") }).stdout).toContain(
     `${id}  0m ago  50003 lines  exit 2  make check\n`,
   );
   expect(box.tc(["recall", "Refused", "connection"]).stdout).toBe(

@@ -1,20 +1,23 @@
-import { Command } from "clipanion";
-import { list } from "../../index.ts";
+import { Command, Option } from "clipanion";
+import { decisions, list } from "../../index.ts";
 import { ListingCommand } from "../listing.ts";
 
 class ListCommand extends ListingCommand {
   static override paths = [["list"]];
   static override usage = Command.Usage({
     category: "Digests and originals",
-    description: "List stored originals, newest first",
+    description: "List recent decisions with their reasons, or stored originals",
     examples: [
       ["The last 20 of this project", "$0 list"],
-      ["Of every project, for a script", "$0 list --all --limit 500 --json"],
+      ["Stored originals of every project, for a script", "$0 list --stored --all --limit 500 --json"],
     ],
   });
 
+  stored = Option.Boolean("--stored", { description: "Only the originals that are stored, each once" });
+
   async execute(): Promise<void> {
-    this.print(await list(this.listOptions()), "No output is stored");
+    if (this.stored) this.print(await list(this.listOptions()), "No output is stored");
+    else this.print(await decisions(this.listOptions()), "No output is recorded");
   }
 }
 

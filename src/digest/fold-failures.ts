@@ -1,6 +1,7 @@
 // Failures with one cause are shown once, and a note names the others.
 import { foldGroup, hideBehind, isLogged, kindOf } from "./fold-group.ts";
-import type { Finding, Sheet } from "./sheet.ts";
+import { withoutVolatile } from "./lines.ts";
+import { type Finding, Role, type Sheet } from "./sheet.ts";
 
 /** Past `most` findings that differ only in values, all but `shown` are named without theirs. */
 const VARIANTS = {
@@ -13,6 +14,8 @@ const VARIANTS = {
 };
 /** Past this, a note counts places by file. Names are always spelled out. */
 const PLACES_CHARS = 1000;
+
+const SEQUEL_LINES = 6;
 
 const isDetailed = ({ messageRows, frameCount }: Finding): boolean => messageRows.length + frameCount > 0;
 const lastWordOf = ({ name = "" }: Finding): string => name.slice(-40).match(/\w+(?=\W*$)/)?.[0] ?? name;
@@ -55,11 +58,30 @@ function isWorthFolding([{ first, last, cause }, ...others]: readonly Finding[])
   return cause !== "" && (last > first || cause.length > 20 || others.length > 2);
 }
 
+/** A message that ends in a colon goes on in the lines after it, even where they were not read as part of it. */
+function sequelOf({ roles, texts }: Sheet, { cause, last }: Finding): string {
+  if (!cause.endsWith(":")) return "";
+  const sequel: string[] = [];
+  for (
+    let row = last + 1;
+    sequel.length < SEQUEL_LINES && (roles[row] === Role.Unknown || roles[row] === Role.Blank);
+    row++
+  ) {
+    if (roles[row] === Role.Unknown) sequel.push(withoutVolatile(texts[row]));
+  }
+  return sequel.join("\n");
+}
+
 export function foldFailures(sheet: Sheet, findings: readonly Finding[]): void {
   const charsFor = ([{ name }]: readonly Finding[]): number => (name ? Number.POSITIVE_INFINITY : PLACES_CHARS);
   // Items such as goroutines say little, so their frames tell them apart.
-  const keyOf = ({ cause, origin, place, isItem, frameCount }: Finding): string =>
-    `${cause}\n${origin}\n${isItem && frameCount ? place : ""}`;
+  const keyOf = (finding: Finding): string =>
+    [
+      finding.cause,
+      finding.origin,
+      finding.isItem && finding.frameCount && finding.place,
+      sequelOf(sheet, finding),
+    ].join("\n");
   const distinct: Finding[] = [];
   for (const group of Map.groupBy(findings, keyOf).values()) {
     const isFolded = isWorthFolding(group);

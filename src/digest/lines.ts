@@ -9,6 +9,7 @@ const PLACE =
   /(?:[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
 
+const NO_BREAK_SPACE = 160;
 /** Patterns see no more of a line than this, which bounds their time. */
 const MATCHED_CHARS = 600;
 
@@ -20,7 +21,7 @@ export function matchable(text: string): string {
 export function indentOf(text: string): number {
   for (let at = 0, width = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code > 32) return width;
+    if (code > 32 && code !== NO_BREAK_SPACE) return width;
     width += code === 9 ? 4 : 1;
   }
   return -1;

@@ -48,7 +48,8 @@ function applyScoped({ texts, roles }: Sheet, rowRules: RowRules, rule: Rule): v
     const text = matchable(texts[row]);
     const current = rowRules[row];
     if (rule.before?.test(text)) isInScope = true;
-    else if (current?.spec.action === "summary" && current.format.name !== GENERIC) isInScope = false;
+    else if (current?.spec.action === "summary" && current.format.name !== GENERIC && current.format !== rule.format)
+      isInScope = false;
     else if (
       isInScope &&
       roles[row] === Role.Unknown &&

@@ -22,7 +22,7 @@ const roundsFor = (bytes) => (bytes < 1e6 ? 40 : bytes < 1e8 ? 5 : 3);
 /** A peer's time, with what it did to the input. Slow ones run once. */
 async function timePeer(argv, kind) {
   const { command, needle } = KINDS[kind];
-  let last;
+  let last = null;
   const run = () => {
     const env = { ...process.env, HOME: sandbox().home, TMPDIR: box.temp };
     last = spawned(

@@ -67,3 +67,12 @@ test("errors above a green summary are no failures, but those after it are", () 
   expect(failuresIn(`${run}error: coverage is too low\n`)).toEqual(["error: coverage is too low"]);
   expect(failuresIn(run.replace("0 fail", "1 fail"))).toEqual(["error: retrying the upload"]);
 });
+
+test("failures that open alike are not called the same where their values differ", () => {
+  expect(digest(caseNamed("mocha-failures").bytes).body).not.toContain("same failure");
+  const failure = (why) => `error: the upload of the nightly archive was refused:\n${why}\n\n`;
+  const { body } = digest(
+    Buffer.from(`${"ok 1 fine\n".repeat(200)}${failure("quota is full")}${failure("bad token")}`),
+  );
+  expect(body).toContain(`${failure("quota is full")}${failure("bad token").trim()}`);
+});

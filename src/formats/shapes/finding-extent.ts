@@ -16,10 +16,14 @@ const PYTHON_TRACEBACK = /Traceback \(most recent call last\):$/;
 const isGeneric = (rule: Rule): boolean => rule.format.name === GENERIC;
 
 function declaredEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules: RowRules): number {
-  let row = head + 1;
+  let [row, lastText] = [head + 1, head];
   for (; row < texts.length && roles[row] !== Role.Structured && !rule.until?.test(matchable(texts[row])); row++) {
     const other = rowRules[row];
     if (other?.format === rule.format && (other.spec === rule.spec || other.spec.action === "summary")) break;
+    if (roles[row] === Role.Blank) continue;
+    // An indented report may put its message at the margin, but what stands there after its trace is another's.
+    if (indentOf(texts[row]) === 0 && indentOf(texts[head]) > 0 && frameAt(texts, lastText)) break;
+    lastText = row;
   }
   return row - 1;
 }

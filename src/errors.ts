@@ -6,3 +6,8 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A system error in plain words, such as "no such file or directory". */
+export function causeOf(error: unknown): string {
+  return /^\w+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
+}

@@ -29,3 +29,4 @@ export * from "./search/index.ts";
 export * from "./store/index.ts";
 
 export * from "./tokens/index.ts";
+export * from "./transcripts/index.ts";

@@ -27,6 +27,9 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   // The ledger and conversations
   stats: () => import("./commands/stats.ts"),
   metrics: () => import("./commands/metrics.ts"),
+  discover: () => import("./commands/discover.ts"),
+  compact: () => import("./commands/compact.ts"),
+  lean: () => import("./commands/lean.ts"),
   // Settings
   config: () => import("./commands/config.ts"),
   filters: () => import("./commands/filters.ts"),

@@ -1,6 +1,7 @@
 // Standard streams by file descriptor: the first touch of process.stdout costs more than a digest.
-import { readSync, writeSync } from "node:fs";
+import { fstatSync, openSync, readSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
+import { causeOf, UserError } from "../errors.ts";
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -51,6 +52,32 @@ export function* readChunks(fd: number): Generator<Uint8Array> {
     if (filled) yield chunk.subarray(0, filled);
     if (filled < size) return;
   }
+}
+
+/** Opens a file that the user named. `-` is standard input. */
+export function openInput(file: string): number {
+  if (file === "-") return STDIN;
+  let fd: number;
+  try {
+    fd = openSync(file, "r");
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${causeOf(error)}.`);
+  }
+  if (fstatSync(fd).isDirectory()) throw new UserError(`Cannot read ${file}: it is a folder.`);
+  return fd;
+}
+
+/** Reads to the end, or refuses an input above this size. */
+export function readAll(fd: number, megabytes: number): Buffer {
+  const chunks: Uint8Array[] = [];
+  const [stated, most] = [fstatSync(fd).size, megabytes * 2 ** 20];
+  let size = 0;
+  for (const chunk of readChunks(fd)) {
+    size += chunk.length;
+    if (Math.max(stated, size) > most) throw new UserError(`The input is larger than the limit of ${megabytes} MB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }
 
 /** As much of a stream as clipanion uses. */

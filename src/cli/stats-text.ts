@@ -21,10 +21,11 @@ const CHART_DAYS = 14;
 const CHART_WIDTH = 20;
 const LONGEST_NAME = 40;
 
-const counted = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string): string =>
+  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** `columns` aligns only numbers to the right, and these have been formatted. */
-function table(rows: readonly (readonly string[])[], isFigure: (column: number) => boolean): string {
+export function table(rows: readonly (readonly string[])[], isFigure: (column: number) => boolean): string {
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
   return columns(rows.map((row) => row.map((cell, at) => (isFigure(at) ? cell.padStart(widths[at]) : cell))));
 }

@@ -15,7 +15,8 @@ export interface Origin {
 }
 
 /** These answer with a file's lines, instructions, a person's or an agent's words, or what tc has prepared. */
-const GIVES_NO_OUTPUT = /\b(?:edit|editor|replace|patch|ask|question|agent|task(?! output)|skill|plan|todo|tc)\b/;
+const GIVES_NO_OUTPUT =
+  /\b(?:edit|editor|replace|patch|ask|question|human|user input|agent|task(?! output)|skill|plan|todo|tc)\b/;
 const ID = /\b[\da-f]{8,16}\b/g;
 
 function commandOf(given: unknown): string | undefined {

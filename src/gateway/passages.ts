@@ -55,3 +55,12 @@ export function wholeOf(text: string): Passage {
   const { header, output } = split(text.slice(0, end));
   return { start: 0, end, isQuoted: false, header, output, exitCode: exitCodeIn(header) };
 }
+
+/** `text` with new contents for some of its passages, which are in order. */
+export function withContents(text: string, changes: readonly [Passage, string][]): string {
+  const parts = changes.map(([{ start, isQuoted, header }, content], index) => {
+    const before = text.slice(changes[index - 1]?.[0].end, start);
+    return before + (isQuoted ? JSON.stringify(header + content) : header + content);
+  });
+  return parts.join("") + text.slice(changes.at(-1)?.[0].end);
+}

@@ -12,6 +12,7 @@ export interface Call {
 export interface Result {
   callId: string;
   texts: JsonDatum[];
+  isError?: boolean;
 }
 
 /** One entry of the conversation. */
@@ -25,55 +26,57 @@ export interface Turn {
 
 export type Protocol = (body: Body, request: JsonDatum) => Turn[];
 
-const anthropicMessages: Protocol = (body, request) =>
-  itemsOf(memberOf(request, "messages")).map((message) => {
-    const content = memberOf(message, "content");
-    const blocks = (type: string): JsonDatum[] => itemsOf(content).filter((block) => wordOf(block, "type") === type);
-    return {
-      isReply: wordOf(message, "role") === "assistant",
-      content,
-      calls: blocks("tool_use").map((block) => callOf(wordOf(block, "id"), block)),
-      results: blocks("tool_result").map((block) => ({
-        callId: wordOf(block, "tool_use_id"),
-        texts: body.textsOf(memberOf(block, "content")),
-      })),
-    };
-  });
+export function anthropicTurn(body: Body, message: JsonDatum): Turn {
+  const content = memberOf(message, "content");
+  const blocks = (type: string): JsonDatum[] => itemsOf(content).filter((block) => wordOf(block, "type") === type);
+  return {
+    isReply: wordOf(message, "role") === "assistant",
+    content,
+    calls: blocks("tool_use").map((block) => callOf(wordOf(block, "id"), block)),
+    results: blocks("tool_result").map((block) => ({
+      callId: wordOf(block, "tool_use_id"),
+      texts: body.textsOf(memberOf(block, "content")),
+      isError: wordOf(block, "is_error") === "true",
+    })),
+  };
+}
 
-const openaiChat: Protocol = (body, request) =>
-  itemsOf(memberOf(request, "messages")).map((message) => {
-    const [role, content] = [wordOf(message, "role"), memberOf(message, "content")];
-    return {
-      isReply: role === "assistant",
-      content,
-      calls: itemsOf(memberOf(message, "tool_calls")).map((call) =>
-        callOf(wordOf(call, "id"), memberOf(call, "function") ?? memberOf(call, "custom")),
-      ),
-      results: role === "tool" ? [{ callId: wordOf(message, "tool_call_id"), texts: body.textsOf(content) }] : [],
-    };
-  });
+export function chatTurn(body: Body, message: JsonDatum): Turn {
+  const [role, content] = [wordOf(message, "role"), memberOf(message, "content")];
+  return {
+    isReply: role === "assistant",
+    content,
+    calls: itemsOf(memberOf(message, "tool_calls")).map((call) =>
+      callOf(wordOf(call, "id"), memberOf(call, "function") ?? memberOf(call, "custom")),
+    ),
+    results: role === "tool" ? [{ callId: wordOf(message, "tool_call_id"), texts: body.textsOf(content) }] : [],
+  };
+}
 
-const openaiResponses: Protocol = (body, request) =>
-  itemsOf(memberOf(request, "input")).map((item) => {
-    const [type, callId] = [wordOf(item, "type"), wordOf(item, "call_id")];
-    if (type.endsWith("_call")) return { isReply: true, calls: [callOf(callId, item)] };
-    if (/^(?:function|custom_tool|local_shell)_call_output$/.test(type)) {
-      return { isReply: false, results: [{ callId, texts: body.textsOf(memberOf(item, "output")) }] };
-    }
-    const isReply = type === "reasoning" || wordOf(item, "role") === "assistant";
-    return { isReply, content: memberOf(item, "content") };
-  });
+export function responsesTurn(body: Body, item: JsonDatum): Turn {
+  const [type, callId] = [wordOf(item, "type"), wordOf(item, "call_id")];
+  if (type.endsWith("_call")) return { isReply: true, calls: [callOf(callId, item)] };
+  if (/^(?:function|custom_tool|local_shell)_call_output$/.test(type)) {
+    return { isReply: false, results: [{ callId, texts: body.textsOf(memberOf(item, "output")) }] };
+  }
+  const isReply = type === "reasoning" || wordOf(item, "role") === "assistant";
+  return { isReply, content: memberOf(item, "content") };
+}
 
 function callOf(id: string, call: Value): Call {
   const input = memberOf(call, "input") ?? memberOf(call, "arguments") ?? memberOf(call, "action");
   return { id, name: wordOf(call, "name"), input };
 }
 
+function listOf(key: string, read: typeof chatTurn): Protocol {
+  return (body, request) => itemsOf(memberOf(request, key)).map((item) => read(body, item));
+}
+
 /** Counting and compacting must see the conversation that the model sees. */
 const PATHS: [RegExp, Protocol][] = [
-  [/\/messages(?:\/count_tokens)?\/?$/, anthropicMessages],
-  [/\/chat\/completions\/?$/, openaiChat],
-  [/\/responses(?:\/compact|\/input_tokens)?\/?$/, openaiResponses],
+  [/\/messages(?:\/count_tokens)?\/?$/, listOf("messages", anthropicTurn)],
+  [/\/chat\/completions\/?$/, listOf("messages", chatTurn)],
+  [/\/responses(?:\/compact|\/input_tokens)?\/?$/, listOf("input", responsesTurn)],
 ];
 
 /** The protocol of a POST to this path, if it carries a conversation. */

@@ -3,10 +3,10 @@ import { digestOf } from "../agents/hooks/output.ts";
 import type { JournalEntry } from "../index.ts";
 import type { Circumstances } from "./circumstances.ts";
 import type { Origin } from "./origin.ts";
-import { type Passage, recordsIn, wholeOf } from "./passages.ts";
+import { type Passage, recordsIn, wholeOf, withContents } from "./passages.ts";
 import type { Proposal } from "./pins.ts";
 
-interface Task extends Passage {
+export interface Task extends Passage {
   command?: string;
 }
 
@@ -14,7 +14,7 @@ interface Task extends Passage {
  * A script need not print in the order in which it is written. So where one of its commands reads a file, only
  * the output of a failure is known not to be that file.
  */
-function tasksIn(text: string, { command, script }: Origin): Task[] {
+export function tasksIn(text: string, { command, script }: Origin): Task[] {
   if (!script) return [{ ...wholeOf(text), command }];
   const { commands, onlyRunsCommands } = script;
   const mayRead = script.mayRead();
@@ -38,13 +38,13 @@ export async function digestResult(
   if (!origin || origin.fetchesBack() || !text.isWellFormed()) return undefined;
   const { originals, records }: Omit<Proposal, "text"> = { originals: [], records: [] };
   const keep = (entry: JournalEntry): void => void records.push(entry);
-  let [sent, copied] = ["", 0];
-  for (const { start, end, isQuoted, header, output, exitCode, command } of tasksIn(text, origin)) {
+  const changes: [Passage, string][] = [];
+  for (const task of tasksIn(text, origin)) {
+    const { output, exitCode, command } = task;
     const digest = await digestOf({ text: output }, command, () => ({ ...options, exitCode, record: keep }));
     if (!digest) continue;
-    sent += text.slice(copied, start) + (isQuoted ? JSON.stringify(header + digest.content) : header + digest.content);
-    copied = end;
+    changes.push([task, digest.content]);
     if (digest.id) originals.push({ id: digest.id, output });
   }
-  return { text: copied ? sent + text.slice(copied) : undefined, originals, records };
+  return { text: changes.length ? withContents(text, changes) : undefined, originals, records };
 }

@@ -8,9 +8,15 @@ export type Output = { text: string; evenIfShort?: boolean } | { file: string };
 /** What tc itself prints is a digest already, or was asked for in full. */
 const CALLS_TC =
   /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:show|recall|run|pipe|ci|read|outline|symbol|map|list)(?:\s|$)/;
-const ENDS_IN_FOOTER = /^\[\d+ lines? in full: .*\]\s*$(?![\s\S])/m;
+export const ENDS_IN_FOOTER = /^\[\d+ lines? in full: .*\]\s*$(?![\s\S])/m;
 const FOOTER_CHARS = 1000;
 const ASKS_FOR_RAW = /(?:^|[\s;&|(])TC_RAW=['"]?(?:1|true)\b/;
+
+/** Whether `digestOf` is sure to leave this text as it is. */
+export function isLeftAlone(text: string, command = ""): boolean {
+  const isFromTc = CALLS_TC.test(command) || ENDS_IN_FOOTER.test(text.slice(-FOOTER_CHARS));
+  return isFromTc || ASKS_FOR_RAW.test(command) || Buffer.byteLength(text) < SHORTEST_BYTES;
+}
 
 /** A host that shows at most this many characters of an output. */
 export function hostShows(chars: number): CompressOptions["hostTokens"] {

@@ -1,22 +1,9 @@
-import { closeSync, fstatSync, openSync } from "node:fs";
+import { closeSync, fstatSync } from "node:fs";
 import { Command, Option } from "clipanion";
-import { compressStream, digestPipe, shellWord, UserError } from "../../index.ts";
-import { readChunks, STDIN } from "../io.ts";
+import { compressStream, digestPipe, shellWord } from "../../index.ts";
+import { openInput, readChunks, STDIN } from "../io.ts";
 import { DigestCommand, wholeNumber } from "../options.ts";
 import { outputFor } from "../output.ts";
-
-function open(file: string): number {
-  if (file === "-") return STDIN;
-  let fd: number;
-  try {
-    fd = openSync(file, "r");
-  } catch (error) {
-    const cause = /^\w+: ([^,]+)/.exec((error as Error).message)?.[1];
-    throw new UserError(`Cannot read ${file}: ${cause}.`);
-  }
-  if (fstatSync(fd).isDirectory()) throw new UserError(`Cannot read ${file}: it is a folder.`);
-  return fd;
-}
 
 function isPipe(fd: number): boolean {
   const stats = fstatSync(fd);
@@ -53,7 +40,7 @@ class PipeCommand extends DigestCommand {
     const command = this.command || (named.length ? `cat ${named.map(shellWord).join(" ")}` : undefined);
     const exitCode = wholeNumber("--exit-code", this.exitCode, -Infinity);
     const options = { ...this.compressOptions(), command, exitCode, via: "pipe" };
-    const fds = this.files.length ? this.files.map(open) : [STDIN];
+    const fds = this.files.length ? this.files.map(openInput) : [STDIN];
     const output = outputFor(this);
     const { signal, ...report } =
       fds.length === 1 && isPipe(fds[0])

@@ -28,7 +28,7 @@ export { appendToSession, forgetSession, noteFetch, readSession } from "./sessio
 export type { StoreSettings } from "./settings.ts";
 export { parseRange, type ShowOptions, show, showStream } from "./show.ts";
 export { Spool } from "./spool.ts";
-export type { ListOptions, Recalled, StoredOutput };
+export type { Decided, ListOptions, Recalled, StoredOutput };
 
 /** The stored outputs of this project, newest first. */
 export async function list(options: ListOptions = {}): Promise<StoredOutput[]> {

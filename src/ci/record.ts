@@ -35,7 +35,7 @@ export async function recordCommand(
   write: (bytes: Uint8Array) => void,
 ): Promise<Required<CiLog>> {
   const nohup = ignoresHangup();
-  const child = startChild(argv, { nohup });
+  const child = startChild(argv, { nohup, passesDescriptors: true });
   const stopForwarding = onSignals((signal) => cameFromKeyboard(signal) || child.kill(signal), { hangup: !nohup });
   const tail = new Tail();
   try {

@@ -27,6 +27,13 @@ export interface Child {
   kill(signal: NodeJS.Signals): void;
 }
 
+export interface Start {
+  cwd?: string;
+  nohup: boolean;
+  /** Pass on every open descriptor. That is right only where this process opened none of its own. */
+  passesDescriptors?: boolean;
+}
+
 function spawn(argv: readonly string[], out: number | "inherit", descriptors: number[], cwd?: string): Subprocess {
   const numbers = Array.from({ length: Math.max(2, ...descriptors) - 2 }, (_, index) => index + 3);
   const extra = numbers.map((fd) => (descriptors.includes(fd) ? fd : "ignore"));
@@ -59,8 +66,8 @@ function childOf(child: Subprocess, output: Child["output"]): Child {
 }
 
 /** Throws a `RunError` with a shell's status if the program is missing or cannot be run. */
-export function startChild(argv: readonly string[], { cwd, nohup }: { cwd?: string; nohup: boolean }): Child {
-  const descriptors = extraDescriptors();
+export function startChild(argv: readonly string[], { cwd, nohup, passesDescriptors }: Start): Child {
+  const descriptors = passesDescriptors ? extraDescriptors() : [];
   const pipe = openPipe();
   // The command must run even so, with tc's own streams.
   if (!pipe) return childOf(spawn(argv, "inherit", descriptors, cwd), []);

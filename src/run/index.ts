@@ -9,7 +9,7 @@ import { shellWord } from "../compress/program-name.ts";
 import type { CompressOptions, CompressReport } from "../compress/types.ts";
 import { loadSettings } from "../config/index.ts";
 import { messageOf } from "../errors.ts";
-import { type Child, RunError, startChild } from "./child.ts";
+import { type Child, RunError, type Start, startChild } from "./child.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
 import { readUntilExit } from "./pipe-reader.ts";
 import { Progress } from "./progress.ts";
@@ -30,7 +30,7 @@ interface Source {
   late?: () => Late;
 }
 
-export interface RunOptions extends CompressOptions {
+export interface RunOptions extends CompressOptions, Pick<Start, "passesDescriptors"> {
   /** When to hand over the output of a command that is still running, or false for only at its end. */
   instalments?: Pace | false;
 }
@@ -106,7 +106,7 @@ export async function runCommand(argv: readonly string[], write: Write, given: R
   }
   const source: Source = {
     open() {
-      child = startChild(argv, { cwd: options.cwd, nohup });
+      child = startChild(argv, { ...options, nohup });
       return untilExit(child);
     },
     interrupt(signal) {

@@ -24,7 +24,8 @@ const step = fc.oneof(
   ...Object.entries(VALUES).map(([key, value]) => fc.tuple(fc.constant(key), fc.option(value, { freq: 3 }))),
 );
 
-afterAll(() => delete process.env.TC_HOME);
+const { TC_HOME } = process.env;
+afterAll(() => Object.assign(process.env, { TC_HOME }));
 
 test("any series of set and unset changes just those keys, and keeps every comment", () => {
   const box = sandbox();

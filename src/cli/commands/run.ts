@@ -32,7 +32,8 @@ class RunCommand extends DigestCommand {
     const output = outputFor(this);
     let status = 0;
     try {
-      const report = await runCommand(argv, output.write, { ...options, instalments: this.json ? false : undefined });
+      const instalments = this.json ? false : undefined;
+      const report = await runCommand(argv, output.write, { ...options, instalments, passesDescriptors: true });
       status = report.exitCode;
       output.end(report);
     } catch (error) {

@@ -14,6 +14,8 @@ const PLAIN_BYTES = 192 << 10;
 const CONTEXT_BYTES = 256 << 10;
 const ALARMING_BYTES = 1 << 20;
 const WANTED_BYTES = 256 << 10;
+/** A failure takes the later steps much the same memory however short it is. */
+const LEAST_ROW_BYTES = 80;
 
 @unmanaged
 class Shape {
@@ -101,7 +103,7 @@ export class Sieve {
   private hasRoomFor(shape: Shape, start: usize, size: i32): bool {
     if (shape.isAlarming && shape.count <= ALARMING_COPIES && this.alarmingBytes > 0) {
       if (shape.count === 1) this.contextLines = LINES_AFTER_ALARM;
-      this.alarmingBytes -= size;
+      this.alarmingBytes -= max(size, LEAST_ROW_BYTES);
       return true;
     }
     if (this.contextLines) {

@@ -23,6 +23,7 @@ const SOURCE_FILE =
 const LOCK_FILE = /(?:\.lock|-lock\.(?:json|ya?ml)|\.min\.(?:js|css))$/i;
 const LOG_FILE = /\.(?:log|out|err|output|ndjson|jsonl)(?:[.-][\d-]+)?$|(?:^|\/)var\/log\//i;
 const LINE_RANGE = /^\d+(?:,(?:\+?\d+|\$))?p|\bNR\s*[<>=]|^print if (?:\$\.|\d+\s*\.\.)/;
+const MOST_EXPANSIONS = 1000;
 
 const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 
@@ -37,22 +38,25 @@ export function namesCommand(runs: readonly string[], command: string): boolean 
   return runs.some((run) => spaced(command).includes(spaced(run)));
 }
 
-/** A quick test that spares most commands the parser. */
-export function mentionsReader(command: string): boolean {
-  return MENTIONS_READER.test(command);
+/** The command's statements, or none if it names no reader, which spares most commands the parser. */
+export function statementsOf(command: string): ReturnType<typeof parse>["commands"] {
+  return MENTIONS_READER.test(command) && !isTooNested(command) ? parse(command).commands : [];
 }
+
+/** The parser reads the rest of the text again at each level of nesting. */
+const isTooNested = (command: string): boolean => command.split(/\$[({]/, MOST_EXPANSIONS).length === MOST_EXPANSIONS;
 
 /** The command without the filters and redirections of its output. */
 export function programOf(command: string): string {
   return command.replace(
-    /\s*(?:2>&1|2>\s*\/dev\/null)|\s*(?<!\|)\|&?\s*(?:head|tail|[ef]?grep|rg|sed|awk|cat)\b.*|\bTC_RAW=\S+ /g,
+    /\s?(?:2>&1|2>\s*\/dev\/null)|\s?(?<!\|)\|&?\s*(?:head|tail|[ef]?grep|rg|sed|awk|cat)\b.*|\bTC_RAW=\S+ /g,
     "",
   );
 }
 
 /** The stored outputs that the command asks `tc show` for. */
 export function fetchedIdsOf(command: string): string[] {
-  return Array.from(command.matchAll(/\b(?:tc|tokcut)['"]? show\b[^;&|]*? ([\da-f]{8,16})\b/g), ([, id]) => id);
+  return Array.from(command.matchAll(/\b(?:tc|tokcut)['"]? show\b[^;&|]{0,400}? ([\da-f]{8,16})\b/g), ([, id]) => id);
 }
 
 export function asksForHelp(command: string): boolean {
@@ -136,5 +140,5 @@ function readKindOfNode(node: unknown): ReadKind | undefined {
 
 /** Whether some part of the command prints a file's own lines to the reader. */
 export function readKindOf(command: string): ReadKind | undefined {
-  return mentionsReader(command) ? readKindOfNode(parse(command).commands) : undefined;
+  return isTooNested(command) ? "editable" : readKindOfNode(statementsOf(command));
 }

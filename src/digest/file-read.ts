@@ -1,6 +1,6 @@
 // Which lines of which file a command prints, where it does nothing else.
-import { type Command, parse } from "unbash";
-import { argvOf, mentionsReader, scriptOf } from "./command.ts";
+import type { Command } from "unbash";
+import { argvOf, scriptOf, statementsOf } from "./command.ts";
 
 export interface FileRead {
   path: string;
@@ -64,7 +64,7 @@ function readOfPipeline(commands: readonly Command[], folder: string): FileRead 
 
 /** The read that this command is, after at most a `cd`. */
 export function fileReadOf(command: string): FileRead | undefined {
-  const [statement, ...others] = mentionsReader(command) ? parse(command).commands : [];
+  const [statement, ...others] = statementsOf(command);
   if (!statement || others.length) return undefined;
   const [last, cd, ...more] =
     statement.command.type === "AndOr" ? statement.command.commands.toReversed() : [statement.command];

@@ -3,7 +3,7 @@ import { hasTimestamp } from "./lines.ts";
 import { listFindings } from "./names.ts";
 import { type Finding, type Sheet, Worth } from "./sheet.ts";
 
-const VALUES = /'[^']*'|"[^"]*"|`[^`]*`|‘[^’]*’|\S*\d\S*/g;
+const VALUES = /'[^']*'|"[^"]*"|`[^`]*`|‘[^‘’]*’|(?<![^\s'"`’])[^\s\d]{0,200}\d\S*/g;
 
 export function hideBehind(sheet: Sheet, finding: Finding, shown: Finding): void {
   finding.foldedInto = shown;

@@ -42,7 +42,7 @@ export function placeIn(text: string): string | undefined {
 }
 
 export function isDecoration(text: string): boolean {
-  return DECORATION.test(text);
+  return DECORATION.test(matchable(text));
 }
 
 /** Such as "1 match" or "2 matches". */
@@ -60,5 +60,5 @@ export function headingAfter(heading?: string, previous?: string): string | unde
 
 /** Whether a summary says that something failed. */
 export function countsFailure(summary: string): boolean {
-  return /fail|\berr|\*\*\*/i.test(summary.replace(/\b0 (?:tests? )?\w+|\w+[:=]? *0\b/g, ""));
+  return /fail|\berr|\*\*\*/i.test(summary.replace(/\b0 (?:tests? )?\w+|\b\w+[:=]? *0\b/g, ""));
 }

@@ -13,8 +13,8 @@ const LINE_OF_PLACE = /(?<=\.\w{1,8}(?::|\(|", line |:line ))\d+(?:[:,]\d+)?/g;
 /** Where times are what was asked for. */
 const ASKS_FOR_TIMES =
   /bench|hyperfine|perf|profil|durations|\b(?:time|date|stat|ls|ps|ping|curl|wrk|ab|git|psql|mysql|sqlite3)\b/i;
-const TESTS_RUN = /(\d+) (?:tests? )?(?:pass|fail)|\b(?:pass(?:ed)?|fail(?:ed)?):? +(\d+)/gi;
-const TESTS_IN_ALL = /(?:\bRan |Tests run: )(\d+)|(\d+) (?:examples?|runs?|tests?),/g;
+const TESTS_RUN = /\b(\d+) (?:tests? )?(?:pass|fail)|\b(?:pass(?:ed)?|fail(?:ed)?):? +(\d+)/gi;
+const TESTS_IN_ALL = /(?:\bRan |Tests run: )(\d+)|\b(\d+) (?:examples?|runs?|tests?),/g;
 const STOPPED_EARLY =
   /\bpanic:|fatal|segmentation|abort|interrupt|stopping after|\bbail|timed? ?out|killed|out of memory|(?:build|setup) failed|could not compile|compilation (?:error|fail)|during collection|failed to (?:run|load)|no tests|too many errors|\bsyntax ?error/i;
 /** An agent's own mark where it cut the output. */

@@ -9,7 +9,7 @@ const unescaped = (spelling: string): string => (spelling.includes("\\") ? JSON.
 function parse(text: string): JsonDatum | undefined {
   const reader = new JsonReader(text);
   const root = new JsonDatum(undefined, "", 0);
-  const opening = /^[\ufeff \t]*[[{]|(?<=:[-\d]{2} +[\d.kMG]+)[[{]/gm;
+  const opening = /^[\ufeff \t]*[[{]|(?=[[{])(?<=:[-\d]{2} +[\d.kMG]+)./gm;
   for (let found = opening.exec(text); found; found = opening.exec(text)) {
     const value = reader.read(found.index, root);
     if (value?.isOpen) root.children?.pop();

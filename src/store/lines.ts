@@ -3,8 +3,8 @@ import { cleanLines } from "../kernel/index.ts";
 
 const NEWLINE = 10;
 
-/** Regroups parts, as UTF-8, so that each ends where a line does. */
-export function* wholeLines(parts: Iterable<Uint8Array>): Generator<Buffer> {
+/** Regroups parts, as UTF-8, so that each ends where a line does, unless that line spans over `mostParts`. */
+export function* wholeLines(parts: Iterable<Uint8Array>, mostParts = Infinity): Generator<Buffer> {
   let unfinished: Uint8Array[] = [];
   let transcode: ((part: Uint8Array) => Uint8Array) | undefined;
   for (const stored of parts) {
@@ -16,6 +16,7 @@ export function* wholeLines(parts: Iterable<Uint8Array>): Generator<Buffer> {
       unfinished = [];
     }
     if (end < part.length) unfinished.push(part.subarray(end));
+    if (unfinished.length > mostParts) yield Buffer.concat(unfinished.splice(0));
   }
   if (unfinished.length) yield Buffer.concat(unfinished);
 }

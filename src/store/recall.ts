@@ -10,6 +10,8 @@ import { storeFolders } from "./paths.ts";
 
 /** A larger output is quicker to read at each search than to index. */
 const INDEXED_BYTES = 1 << 20;
+/** A longer line is searched piece by piece, so that one huge output does not make every search costly. */
+const MOST_PARTS_OF_LINE = 2;
 const DEFAULT_LIMIT = 10;
 const MOST_WORDS = 16;
 const MOST_READ = 200;
@@ -26,7 +28,8 @@ export interface Recalled extends StoredOutput {
 /** A damaged or just pruned output has no more text. */
 function* textsOf(id: string): Generator<string> {
   try {
-    for (const lines of wholeLines(openOriginal(id).parts())) yield cleanText(lines);
+    for (const lines of wholeLines(openOriginal(id).parts(), MOST_PARTS_OF_LINE))
+      yield cleanText(lines).slice(0, lines.at(-1) === 10 ? undefined : -1);
   } catch (error) {
     if (!(error instanceof UserError) && (error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
   }
@@ -81,16 +84,19 @@ function search(output: StoredOutput, words: string[]): { recalled: Recalled; wo
   const anyWord = new RegExp(patterns.map((pattern) => pattern.source).join("|"), "i");
   const found = new Set<RegExp>();
   let best: { line: number; text: string; score: number }[] = [];
-  let [line, matchingLines] = [0, 0];
+  let [line, matchingLines] = [1, 0];
+  let lastMatch = 0;
   for (const batch of textsOf(output.id)) {
-    for (const text of batch.slice(0, -1).split("\n")) {
-      line++;
+    for (const [index, text] of batch.split("\n").entries()) {
+      if (index) line++;
       const at = text.search(anyWord);
       if (at < 0) continue;
-      matchingLines++;
+      const isNew = line > lastMatch;
+      lastMatch = line;
+      if (isNew) matchingLines++;
       const held = patterns.filter((pattern) => pattern.test(text));
       for (const pattern of held) found.add(pattern);
-      if (held.length <= (best[LINES_SHOWN - 1]?.score ?? 0)) continue;
+      if (!isNew || held.length <= (best[LINES_SHOWN - 1]?.score ?? 0)) continue;
       best.push({ line, text: clip(text, at), score: held.length });
       best = best.sort((a, b) => b.score - a.score).slice(0, LINES_SHOWN);
     }

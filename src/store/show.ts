@@ -11,7 +11,7 @@ import { noteFetch } from "./session-log.ts";
 export interface ShowOptions {
   /** `A-B`, `A-` or `A`, or the two numbers. */
   range?: string | LineRange;
-  /** A regular expression. Matches are numbered. */
+  /** A regular expression, without lookaround or backreferences. Matches are numbered. */
   grep?: string;
   ignoreCase?: boolean;
   /** Lines to show around each match. */
@@ -60,17 +60,23 @@ function* runsIn(original: Original, [first, last]: LineRange): Generator<Run> {
   if (next <= first) throw new UserError(`Line ${first} is past the end: the output has ${next - 1} lines.`);
 }
 
-function compile(grep: string, ignoreCase?: boolean): RegExp {
+/** Only a repeat or a group can backtrack. Other patterns get the runtime's engine, which is faster. */
+async function compile({ grep = "", ignoreCase }: ShowOptions): Promise<Pick<RegExp, "test">> {
   try {
-    return new RegExp(grep, ignoreCase ? "i" : "");
+    if (!/[*+?{(]/.test(grep)) return new RegExp(grep, ignoreCase ? "i" : "");
+    return (await import("../config/filters.ts")).linearPattern(ignoreCase ? `(?i)${grep}` : grep);
   } catch (error) {
-    throw new UserError(`${messageOf(error)} in ${grep}. Put a backslash before a character that means itself.`);
+    const cause = messageOf(error).replace(/^Invalid regular expression: |\.$/g, "");
+    throw new UserError(
+      `${grep} is not a usable regular expression: ${cause}. Put a backslash before a character that means itself.`,
+    );
   }
 }
 
 /** Numbered matches with their context. As in grep, `--` separates groups where there is context. */
-function* matchesIn(runs: Iterable<Run>, { grep = "", ignoreCase, context = 0, raw }: ShowOptions): Generator<string> {
-  const pattern = compile(grep, ignoreCase);
+async function* matchesIn(runs: Iterable<Run>, options: ShowOptions): AsyncGenerator<string> {
+  const { context = 0, raw } = options;
+  const pattern = await compile(options);
   const recent: string[] = [];
   let [lastShown, lastMatch, start] = [0, -Infinity, 0];
   for (const { first, lines } of runs) {
@@ -130,7 +136,9 @@ export async function showStream(
   if (settings.ledger && !unrecorded)
     record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
   if (session && settings.store && settings.memory) noteFetch(session, known);
-  if (options.grep && !printed.bytes) return "[no line matches]\n";
+  // In grep's basic syntax `\|` separates alternatives, and a reader would take the empty answer as proof.
+  const hint = options.grep?.includes("\\|") ? "; alternatives are written a|b" : "";
+  if (options.grep && !printed.bytes) return `[no line matches${hint}]\n`;
   return showsMask ? "[secret values are masked in this stored copy]\n" : "";
 }
 

@@ -119,7 +119,7 @@ function linkHeading(sheet: Sheet, finding: Finding, placeInHead?: string): void
 
 /** The rows' text without what differs between two findings of one cause. */
 export function causeOf(sheet: Sheet, { headline, heading, name, place }: Finding, rows: readonly number[]): string {
-  const ownFile = sheet.texts[heading ?? -1]?.match(/\S+\.\w+/)?.[0];
+  const ownFile = matchable(sheet.texts[heading ?? -1] ?? "").match(/\S+\.\w+/)?.[0];
   const own = [place, name, ownFile].filter((text): text is string => text !== undefined && text.length > 3);
   return [headline, ...rows.map((row) => sheet.texts[row].replace(/^[\s|~-]*\^[\s^~-]*/, ""))]
     .map((line) => own.reduce((rest, text) => rest.replace(text, ""), withoutVolatile(line)).replace(/\s+/g, " "))

@@ -94,7 +94,7 @@ export function rateLooseTraces(sheet: Sheet): void {
   const { roles, texts, worths } = sheet;
   for (let row = 0; row < sheet.size; row++) {
     const frames: Frame[] = [];
-    for (let at = row; roles[at] === Role.Unknown && MAY_BE_FRAME.test(texts[at]); ) {
+    for (let at = row; roles[at] === Role.Unknown && MAY_BE_FRAME.test(matchable(texts[at])); ) {
       const frame = frameAt(texts, at);
       if (!frame) break;
       frames.push(frame);

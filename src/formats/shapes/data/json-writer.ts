@@ -21,7 +21,7 @@ export class JsonWriter {
   write(datum: JsonDatum, isWhole = false, path = "", isInRecord = false): string {
     const { source } = this;
     const keepsAll = isWhole || datum.keep === Keep.Whole;
-    const opening = source.slice(datum.first, datum.start + 1).replace(/\s*\n\s*/g, " ");
+    const opening = source.slice(datum.first, datum.start + 1).replace(/(?<!\s)\s*\n\s*/g, " ");
     if (!datum.children) {
       if (!keepsAll && datum.value) return opening + this.clipped(datum);
       const rest = source.slice(datum.start + 1, datum.last);

@@ -41,22 +41,29 @@ const isCode = (value: string): boolean =>
     value,
   );
 
-const ASSIGNED = /[A-Z_]+=(?:"([^"\r\n]{4,4096})"|'([^'\r\n]{4,4096})'|([^\s"'\\=\x1b][^\s"'\\\x1b]{3,4095}))/y;
+/** Colour codes may stand around the sign, as `grep --color` leaves them. */
+const ASSIGNED =
+  /([A-Z_]+)(?:\x1b\[[\d;]*[mK]){0,4}(=|: )(?:\x1b\[[\d;]*[mK]){0,4}(?:"([^"\r\n]{4,4096})(?=")|'([^'\r\n]{4,4096})(?=')|([^\s"'\\=\x1b][^\s"'\\\x1b]{3,4095}))/y;
+const COLOUR = /\x1b\[[\d;]*[mK]/g;
 const SECRET_NAME =
-  /(?:^|[\s"';]|\\n|\[\d*m)(?:[A-Z\d_]*(?:TOKEN|SECRET|PASSWORD|PASSWD|_PASS|PASSPHRASE)|[A-Z\d_]*(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER)_?KEY)=$/;
+  /(?:^|[^\w$]|\\n)(?:[A-Z\d_]*(?:TOKEN|SECRET|PASSWORD|PASSWD|_PASS|PASSPHRASE)|[A-Z\d_]*(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER)_?KEY)$/;
 
-/** `NAME_TOKEN=value`, as `env`, `set -x` and command lines have it. */
+/** `NAME_TOKEN=value`, as `env`, `set -x` and command lines have it, also in a diff or a match; or YAML's form of it. */
 const variable: SecretRule = {
-  literals: ["KEY=", "PASS=", "PASSPHRASE=", "PASSWD=", "PASSWORD=", "SECRET=", "TOKEN="],
+  literals: ["KEY", "PASS", "PASSPHRASE", "PASSWD", "PASSWORD", "SECRET", "TOKEN"].flatMap((end) =>
+    // Test runners print PASS in colour or before a colon on every line.
+    end === "PASS" ? "PASS=" : [`${end}=`, `${end}:`, `${end}\x1b`],
+  ),
   find(text, at) {
     const match = matchAt(ASSIGNED, text, at);
     if (!match) return undefined;
-    const [, doubleQuoted, singleQuoted, bare] = match;
+    const [whole, nameEnd, sign, doubleQuoted, singleQuoted, bare] = match;
     const value = doubleQuoted ?? singleQuoted ?? bare;
-    const nameEnd = text.indexOf("=", at) + 1;
-    if (!SECRET_NAME.test(text.slice(Math.max(0, at - 80), nameEnd))) return undefined;
-    const start = bare ? nameEnd : nameEnd + 1;
-    return isLiteral(value) && !(bare && isCode(bare)) ? [[start, start + value.length]] : undefined;
+    if (!SECRET_NAME.test(text.slice(Math.max(0, at - 80), at).replace(COLOUR, "") + nameEnd)) return undefined;
+    // A colon also comes before a type or a message.
+    if (sign !== "=" && !(/\d/.test(value) && /[A-Za-z]/.test(value))) return undefined;
+    const end = at + whole.length;
+    return isLiteral(value) && !(bare && isCode(bare)) ? [[end - value.length, end]] : undefined;
   },
 };
 
@@ -89,6 +96,12 @@ export const SECRET_RULES: readonly SecretRule[] = [
     "uthorization UTHORIZATION",
     /uthorization\\?["']?[:=] ?\\?["']?(?:bearer|basic|token) ([\w+/.~-]{8,8192}={0,2})/iy,
     (value) => /[\d=]|[a-z][A-Z].*[a-z][A-Z]/.test(value),
+  ),
+  rule(
+    "password= token=",
+    /(?<=--(?:[a-z]+-)?)[a-z]+=["']?([^\s"'\\\x1b]{4,512})/y,
+    // A help text names the value in capitals.
+    (value) => isLiteral(value) && /[a-z\d]/.test(value),
   ),
   rule("eyJ", /eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}\.[\w-]{16,2048}/y),
   rule("AKIA ASIA", /A[KS]IA[A-Z2-7]{16}\b/y),

@@ -18,12 +18,16 @@ const of =
     for (let n = 0, size = 0; size < bytes; size += Buffer.byteLength(parts.at(-1))) parts.push(unit(n++));
     return parts.join("") + end;
   };
-const run = (text, start = "", end = "\n") => (bytes) => start + text.repeat(bytes / text.length) + end;
+const run =
+  (text, start = "", end = "\n") =>
+  (bytes) =>
+    start + text.repeat(bytes / text.length) + end;
 const nested = (open, close) => (bytes) => {
   const depth = bytes / (open.length + close.length);
   return `${open.repeat(depth)}1${close.repeat(depth)}\n`;
 };
-const pytest = (unit) => of(unit, "==== test session starts ====\n==== FAILURES ====\n", "==== 9 failed in 1.2s ====\n");
+const pytest = (unit) =>
+  of(unit, "==== test session starts ====\n==== FAILURES ====\n", "==== 9 failed in 1.2s ====\n");
 const fileDiff = (path) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n`;
 
 const CASES = {
@@ -32,18 +36,30 @@ const CASES = {
   "failures, one cause": pytest((n) => `___ test_${word(n)} ___\nE   ValueError: no\na.py:1: ValueError\n`),
   "failures, all distinct": pytest((n) => `___ test_${word(n)} ___\nE   KeyError: ${word(n)}\na.py:${n}: KeyError\n`),
   "failures, in the summary": pytest((n) => `FAILED a.py::test_${word(n)} - no ${word(n)}\n`),
-  "failures, go": of((n) => `=== RUN   Test${word(n)}\n    a_test.go:1: ${word(n)}\n--- FAIL: Test${word(n)} (0.00s)\n`),
-  "failures, jest": of((n) => `  ● a › ${word(n)}\n\n    no ${word(n)}\n\n`, "FAIL a.test.js\n", "Tests:       9 failed\n"),
+  "failures, go": of(
+    (n) => `=== RUN   Test${word(n)}\n    a_test.go:1: ${word(n)}\n--- FAIL: Test${word(n)} (0.00s)\n`,
+  ),
+  "failures, jest": of(
+    (n) => `  ● a › ${word(n)}\n\n    no ${word(n)}\n\n`,
+    "FAIL a.test.js\n",
+    "Tests:       9 failed\n",
+  ),
   "failures, tap": of((n) => `not ok ${n} - ${word(n)}\n`, "TAP version 13\n"),
   "failures, unknown tool": of((n) => `FAIL ${word(n)}\n`),
   "one huge failure": of((n) => `E   ${word(n)}\n`, "==== test session starts ====\n___ test_a ___\n"),
-  "errors among passes": of((n) => `Error: ${word(n)}\n  ✓ ${word(n)}\n`, "PASS a.test.js\n", "Tests:       9 passed\n"),
+  "errors among passes": of(
+    (n) => `Error: ${word(n)}\n  ✓ ${word(n)}\n`,
+    "PASS a.test.js\n",
+    "Tests:       9 passed\n",
+  ),
   "diagnostics, one file": of((n) => `a.c:${n}:1: error: no ${word(n)}\n`),
   "diagnostics, one message": of((n) => `${word(n)}.c:1:1: warning: unused [-Wunused]\n`),
   "diagnostics, notes": of((n) => `a.c:${n}:1: note: from ${word(n)}\n`, "a.c:1:1: error: no\n"),
   "trace, deep": of((n) => `    at ${word(n)} (src/a.js:${n}:1)\n`, "Error: no\n"),
   "trace, causes": of((n) => `Caused by: a.${word(n)}Exception: no\n\tat a.B.c(B.java:${n})\n`),
-  "trace, many": of((n) => `Traceback (most recent call last):\n  File "a.py", line ${n}, in f\nKeyError: ${word(n)}\n`),
+  "trace, many": of(
+    (n) => `Traceback (most recent call last):\n  File "a.py", line ${n}, in f\nKeyError: ${word(n)}\n`,
+  ),
   "matches, one file": of((n) => `a.ts:${n}:${word(n)}\n`),
   "matches, all files": of((n) => `${word(n % 999)}/${word(n)}.ts:1:x\n`),
   "matches, context": of((n) => `a-1-b.ts-${n}-x\n--\n`),

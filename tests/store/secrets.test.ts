@@ -27,6 +27,13 @@ test.each([
   ['declare -x DB_PASSWORD="%"', "two words"],
   ["+ docker run -e STRIPE_API_KEY=% shop", "k-99181"],
   ['"Env": ["POSTGRES_PASSWORD=%"]', "hunter2"],
+  [".env:3:API_TOKEN=%", "abc123xyz"],
+  ["+API_TOKEN=%", "abc123xyz"],
+  ["API_\x1b[01;31m\x1b[KTOKEN\x1b[m\x1b[K=%", "abc123xyz"],
+  ["API_TOKEN=\x1b[32m%\x1b[0m", "abc123xyz"],
+  ["      POSTGRES_PASSWORD: %", "hunter2"],
+  ["mysql --password=% shop", "letmein"],
+  ["deploy --auth-token='%'", "abc123xyz"],
   ["//registry.example/:_authToken=%", random(30)],
 ])("masks the value in %j", (line, secret) => {
   expect(maskSecrets(line.replace("%", secret))).toBe(line.replace("%", "[masked]"));
@@ -40,6 +47,8 @@ test.each([
   "    SECRET_KEY=secret_key,",
   "configure(app, SECRET_KEY=settings.SECRET_KEY)",
   "MAX_TOKENS=4096 PRIMARY_KEY=user_id CACHE_KEY=linux-x64",
+  "GITHUB_TOKEN: missing or expired",
+  "  --password=PASSWORD  to log in with",
   "DB_PASSWORD=<your password>",
   "if (TOKEN==other) return",
   "https://example.com:8080/a@b and git@example.com:r.git",

@@ -31,6 +31,20 @@ test("a search numbers its matches, with context", () => {
   );
   expect(show("10-11", "--grep", "request 8 ", "-C", "5")).toBe(numbered(10, 11));
   expect(show("--grep", "absent")).toBe("[no line matches]\n");
+  expect(show("--grep", "FAIL\\|ERROR")).toBe("[no line matches; alternatives are written a|b]\n");
+});
+
+test("a pattern that would backtrack for years finds its line", () => {
+  const line = `${"a".repeat(200)}!`;
+  const { stdout } = box.tc(["show", store(`${log(300)}${line}\n`), "--grep", "^(a+)+$|!"]);
+  expect(stdout).toBe(`301\t${line}\n`);
+});
+
+test("recall searches a line of many megabytes, and counts the lines after it", () => {
+  const own = sandbox();
+  own.tc(["pipe"], { input: `${"ab,".repeat(2e6)}zebra,${"ab,".repeat(2e6)}zebra\nlast zebra\n` });
+  const [{ matches, matchingLines }] = JSON.parse(own.tc(["recall", "zebra", "--json"]).stdout);
+  expect([matches.map(({ line }) => line), matchingLines]).toEqual([[1, 2], 2]);
 });
 
 test("UTF-16 reads like any other output", () => {

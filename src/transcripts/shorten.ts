@@ -6,7 +6,7 @@ import { type Decision, decide } from "../compress/decide.ts";
 import { storedEntry } from "../compress/ledger-entry.ts";
 import type { CompressOptions, CompressReason } from "../compress/types.ts";
 import { digest } from "../digest/index.ts";
-import type { Digest, Failure } from "../digest/types.ts";
+import type { Digest } from "../digest/types.ts";
 import { type Passage, recordsIn, wholeOf, withContents } from "../gateway/passages.ts";
 import type { Task } from "../gateway/result.ts";
 import { estimateTokens } from "../kernel/index.ts";
@@ -27,32 +27,38 @@ interface Form {
   reason: CompressReason;
 }
 
-/** Failures that take more characters than this to name read better as a digest. */
-const LONGEST_NAMING = 600;
+/** More than this is no longer one line. */
+const LONGEST_REMARK = 400;
+/** For an old output that cannot be one line. Failures and summaries are shown beyond any budget. */
+const OLD_BUDGET = 300;
 
-function naming({ name, message, place }: Failure): string {
-  const words = message.includes(name) ? message : name.includes(message) ? name : `${name}: ${message}`;
-  return place && !words.includes(place) ? `${words} (${place})` : words;
+/** The lines that a digest shows whatever its budget, such as a warning or a last verdict. */
+function signalsOf({ summary, fidelity, printed }: Digest): string[] | undefined {
+  return fidelity.found > summary.length ? printed?.filter(({ isGap }) => !isGap).map(({ text }) => text) : summary;
 }
 
-/** What stays of an old output, or nothing if that would leave out why it failed. */
-function remarkOn({ failures, summary, fidelity, reason }: Digest, hasFailed: boolean): string | undefined {
-  if (!failures.length && (hasFailed || reason === "stack-trace" || fidelity.found > summary.length)) return undefined;
-  const named = failures.length ? [`failures: ${[...new Set(failures.map(naming))].join("; ")}`] : [];
-  const words = [...named, ...summary.map((line) => line.trim())].join(" | ").replace(/\s*\n\s*/g, " / ");
-  return words.length > LONGEST_NAMING ? undefined : words && `[${words}]`;
+/** What stays of an old output beside its id. A failure has no such form, as one line would often lose its cause. */
+function remarkOn(found: Digest): string | undefined {
+  if (found.failures.length || found.reason === "stack-trace") return undefined;
+  const words = signalsOf(found)
+    ?.flatMap((text) => text.match(/\S.*\S|\S/g) ?? [])
+    .join(" | ");
+  return words === undefined || words.length > LONGEST_REMARK ? undefined : words && `[${words}]`;
 }
 
-/** The output as its id, after its failures and the tool's summary if it has any. */
+/** The output as one line: the tool's summary, if it has one, and the id. */
 async function asId(task: Task, result: ResultText, options: CompressOptions): Promise<Form | undefined> {
   if (Buffer.byteLength(task.output) < SHORTEST_BYTES || ENDS_IN_FOOTER.test(task.output)) return undefined;
+  if (exitCodeOf(task, result)) return undefined;
   const plan = await planOf(task, result, options);
   if (plan.passes || plan.options.lossless) return { reason: plan.passes ?? "raw" };
   const bytes = Buffer.from(task.output);
   // Without the command, a failure is found even where it follows a file's text, as in `cat a.py; pytest`.
-  const hints = result.caller?.readsFile ? { tool: "code" } : { command: undefined, trial: true };
+  const hints = result.caller?.readsFile
+    ? { tool: "code" }
+    : { command: undefined, query: undefined, budget: 1, trial: true };
   const found = digest(bytes, { ...plan.digest, ...hints });
-  const body = remarkOn(found, Boolean(exitCodeOf(task, result)));
+  const body = remarkOn(found);
   if (body === undefined) return undefined;
   const original = new Spool({ keepSecrets: plan.store.keepSecrets, dryRun: options.dryRun });
   let decision: Decision;
@@ -88,11 +94,15 @@ export async function shorten(
   options: CompressOptions,
 ): Promise<Shortened> {
   const digestible = outputsIn(text, result);
+  const budget = tier === "id" ? Math.min(OLD_BUDGET, options.budget ?? Infinity) : options.budget;
   const changes: [Passage, string][] = [];
   const outcomes: Shortened["outcomes"] = [];
   for (const task of tier === "id" ? oldOutputsIn(text, result, digestible) : digestible) {
     const stub = tier === "id" ? await asId(task, result, options).catch(() => undefined) : undefined;
-    const made = !stub?.content && digestible.includes(task) ? await digestOfTask(task, result, options) : undefined;
+    const made =
+      !stub?.content && digestible.includes(task)
+        ? await digestOfTask(task, result, { ...options, budget })
+        : undefined;
     const content = stub?.content ?? (made?.compressed ? made.content : undefined);
     if (content !== undefined) {
       changes.push([task, content]);

@@ -46,8 +46,10 @@ describeWithClients("transcripts of the real clients", () => {
     const [failed, file, , older, recent] = results.sort((a, b) => a.tool_use_id.localeCompare(b.tool_use_id));
     expect(failed).toMatchObject({
       is_error: true,
-      content: expect.stringMatching(/^Exit code 2\n\[failures: .*no price.*\]$/),
+      content: expect.stringMatching(/^Exit code 2\n/),
     });
+    expectDigestOfCheck(failed.content, 200, 2);
+    expect(file.content).not.toContain("\n");
     expect(box.tc(["show", idIn(file.content), "--raw"]).stdout).toBe(first.read.text);
     expectDigestOfCheck(older.content, 300, 0);
     expect(recent.content).toBe(first.recent.text);
@@ -78,7 +80,8 @@ describeWithClients("transcripts of the real clients", () => {
     expect(JSON.stringify(input.at(-1))).toContain("and now?");
     const outputs = input.filter(({ type }) => type === "custom_tool_call_output");
     const [failed, long, recent] = outputs.map(({ output }) => JSON.parse(output.at(-1).text));
-    expect(failed).toMatchObject({ exit_code: 2, output: expect.stringMatching(/^\[failures: .*no price.*\]$/) });
+    expect(failed.exit_code).toBe(2);
+    expectDigestOfCheck(failed.output, 200, 2);
     expectDigestOfCheck(long.output, 3000, 0);
     expect(model.results.recent.text).toContain(JSON.stringify(recent.output));
   });

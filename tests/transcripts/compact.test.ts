@@ -147,9 +147,7 @@ describe("transcripts", () => {
     expect(after.map(withoutResults)).toEqual(before.map(withoutResults));
     const changed = after.filter((row, at) => row !== before[at]);
     expect(changed).toHaveLength(name === "claude" ? 5 : 3);
-    expect(changed[0]).toMatch(
-      /(?:code|code\\":) ?2.*\[failures: error: item 150 has no price \(src\/catalogue.c:42\)/,
-    );
+    expect(changed[0]).toMatch(/(?:code|code\\":) ?2.*error: item 150 has no price \(src\/catalogue.c:42\)/);
   });
 
   test.each(Object.entries(SAVED_AS))("a file saved with %s gives the same copy", (name, save) => {

@@ -1,5 +1,5 @@
 // Standard streams by file descriptor: the first touch of process.stdout costs more than a digest.
-import { fstatSync, openSync, readSync, writeSync } from "node:fs";
+import { fstatSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { causeOf, UserError } from "../errors.ts";
 
@@ -69,12 +69,14 @@ export function openInput(file: string): number {
 
 /** Reads to the end, or refuses an input above this size. */
 export function readAll(fd: number, megabytes: number): Buffer {
+  const [stats, most] = [fstatSync(fd), megabytes * 2 ** 20];
+  if (stats.isFile() && stats.size <= most) return readFileSync(fd);
   const chunks: Uint8Array[] = [];
-  const [stated, most] = [fstatSync(fd).size, megabytes * 2 ** 20];
   let size = 0;
   for (const chunk of readChunks(fd)) {
     size += chunk.length;
-    if (Math.max(stated, size) > most) throw new UserError(`The input is larger than the limit of ${megabytes} MB.`);
+    if (Math.max(stats.size, size) > most)
+      throw new UserError(`The input is larger than the limit of ${megabytes} MB.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,5 +1,5 @@
 const PREPARATION = /^\s*(?:(?:cd|source|export|\.) [^;&\n]*(?:&&|;|\n)\s*)*/;
-const BEFORE_PROGRAM = /^(?:\w+=.*|sudo|env|time|nice|exec|timeout|\d+[smh]?)$/;
+const BEFORE_PROGRAM = /^(?:\w+=.*|-.*|sudo|env|time|nice|exec|timeout|\d+[smh]?)$/;
 const HAS_SUBCOMMANDS =
   /^(?:git|gh|npm|npx|pnpm|yarn|bunx?|deno|cargo|go|uvx?|poetry|pip3?|python[\d.]*|bundle|docker|kubectl|helm|terraform|dotnet|mvnw?|gradlew?|make|just|run|exec|compose)$/;
 const SUBCOMMAND = /^[a-z][\w:-]*$/;

@@ -39,6 +39,8 @@ export interface Compacted {
 }
 
 const [RECENT_REPLIES, DIGEST_REPLIES] = [5, 20];
+/** Left to itself, the collector lets spent outputs pile up to several times the input's size. */
+const COLLECT_EVERY = 500;
 const COUNTED_AS = { digest: "digests", id: "ids", "not-stored": "notStored" } as const;
 /** A list, or an object spread over lines, is a document and not one row of many. */
 const OPENS_DOCUMENT = /\[|\{\s*\n|\{\s*"(?:model|messages|input)"/y;
@@ -102,6 +104,7 @@ export async function compactCopy(given: Buffer, options: CompactOptions): Promi
   const parts: Uint8Array[] = [];
   let copied = 0;
   for (const [index, [result, { replies }]] of results.entries()) {
+    if (index % COLLECT_EVERY === COLLECT_EVERY - 1) Bun.gc(true);
     const spelling = bytes.subarray(result.start, result.end);
     const text = parsed(spelling.toString());
     if (typeof text !== "string") continue;

@@ -22,6 +22,8 @@ export interface CommandTotal {
 
 /** The tools whose output tc's hook for Claude Code digests. */
 const HOOKED_IN_CLAUDE = /^(?:Bash|Grep|Glob|WebFetch|mcp__.*)$/;
+/** What these print depends on the file, so no filter for the command would fit. */
+const PRINTS_ANYTHING = /^(?:z?cat|head|tail|sed|awk|less|echo|printf|for|while|if)$/;
 const LONGEST_NAME = 60;
 
 /** Only the program and its subcommand are shown, never an argument or a variable's value. */
@@ -81,7 +83,8 @@ export class Replay {
       addTo(this.missed, name, received, saved);
     }
     const wasWeighed = made.reason === "digested" || made.reason === "little-saving" || made.reason === "cleaned";
-    if (task.command && made.format === GENERIC && wasWeighed) addTo(this.unknown, name, received, saved);
+    if (task.command && made.format === GENERIC && wasWeighed && !PRINTS_ANYTHING.test(name))
+      addTo(this.unknown, name, received, saved);
     return saved;
   }
 }

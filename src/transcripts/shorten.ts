@@ -29,8 +29,6 @@ interface Form {
 
 /** More than this is no longer one line. */
 const LONGEST_REMARK = 400;
-/** For an old output that cannot be one line. Failures and summaries are shown beyond any budget. */
-const OLD_BUDGET = 300;
 
 /** The lines that a digest shows whatever its budget, such as a warning or a last verdict. */
 function signalsOf({ summary, fidelity, printed }: Digest): string[] | undefined {
@@ -94,15 +92,11 @@ export async function shorten(
   options: CompressOptions,
 ): Promise<Shortened> {
   const digestible = outputsIn(text, result);
-  const budget = tier === "id" ? Math.min(OLD_BUDGET, options.budget ?? Infinity) : options.budget;
   const changes: [Passage, string][] = [];
   const outcomes: Shortened["outcomes"] = [];
   for (const task of tier === "id" ? oldOutputsIn(text, result, digestible) : digestible) {
     const stub = tier === "id" ? await asId(task, result, options).catch(() => undefined) : undefined;
-    const made =
-      !stub?.content && digestible.includes(task)
-        ? await digestOfTask(task, result, { ...options, budget })
-        : undefined;
+    const made = !stub?.content && digestible.includes(task) ? await digestOfTask(task, result, options) : undefined;
     const content = stub?.content ?? (made?.compressed ? made.content : undefined);
     if (content !== undefined) {
       changes.push([task, content]);

@@ -1,8 +1,7 @@
 // Cline's CLI has plugins that can replace a result. Its editor extensions have none, and can use only MCP.
 import { join } from "node:path";
-import { folderOf, mcpEntry, pluginPreamble } from "./common.ts";
-import { SHORTEST_BYTES } from "./hooks/limits.ts";
-import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
+import { digestOf, guessedQuery, hostShows, SHORTEST_BYTES } from "../index.ts";
+import { folderOf, mcpEntry, pluginPreamble } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 /** One of the commands of a `run_commands` call. */

@@ -2,11 +2,10 @@
 // The transcript has it, and more of the output too. In code mode, no hook can replace anything.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { digestOf, guessedQuery, hostShows, SHORTEST_BYTES } from "../index.ts";
 import { codexGateway } from "./codex-gateway.ts";
-import { folderOf, hookCommand, hookGroup, mcpEntry } from "./common.ts";
-import { SHORTEST_BYTES } from "./hooks/limits.ts";
-import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
-import { latestRows } from "./hooks/transcript.ts";
+import { folderOf, hookCommand, hookGroup, mcpEntry } from "./setup/standard-parts.ts";
+import { latestRows } from "./transcript.ts";
 import type { Agent } from "./types.ts";
 
 interface CodexEvent {

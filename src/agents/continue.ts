@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { folderOf, OWN_FILE_MARK } from "./common.ts";
+import { folderOf, OWN_FILE_MARK } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 export default {

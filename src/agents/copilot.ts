@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { folderOf, isTc, mcpEntry } from "./common.ts";
-import { digestOf, hostShows } from "./hooks/output.ts";
+import { digestOf, hostShows } from "../index.ts";
+import { folderOf, isTc, mcpEntry } from "./setup/standard-parts.ts";
 import type { Agent, Entry } from "./types.ts";
 
 interface CopilotEvent {

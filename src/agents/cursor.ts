@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { folderOf, mcpEntry } from "./common.ts";
+import { folderOf, mcpEntry } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 export default {

@@ -1,8 +1,7 @@
 /**
  * Connects tc to coding agents. Each agent is one `Agent`: where its settings live, which parts tc adds
- * to them, and how its hook's calls translate to `compress`. setup/ installs, removes and checks parts;
- * hooks/ holds what the translations share. No route rewrites a command or answers "allow", so the
- * agent's permission rules decide as they did before.
+ * to them, and how its hook's calls translate to `digestOf`. setup/ installs, removes and checks parts.
+ * No route rewrites a command or answers "allow", so the agent's permission rules decide as they did before.
  */
 import { answer } from "./claude/hook.ts";
 import type { Agent } from "./types.ts";

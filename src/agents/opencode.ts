@@ -1,9 +1,8 @@
 // opencode has plugins in place of hooks. tc's hands each shell result to `tc hook opencode`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { forgetSession } from "../index.ts";
-import { mcpEntry, pluginPreamble, xdgConfig } from "./common.ts";
-import { digestOf, guessedQuery, hostShows } from "./hooks/output.ts";
+import { digestOf, forgetSession, guessedQuery, hostShows } from "../index.ts";
+import { mcpEntry, pluginPreamble, xdgConfig } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 interface OpencodeEvent {

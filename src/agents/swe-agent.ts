@@ -1,7 +1,7 @@
 // SWE-agent copies tool bundles into its container, so the bundle must carry tc itself.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { folderOf, OWN_FILE_MARK } from "./common.ts";
+import { folderOf, OWN_FILE_MARK } from "./setup/standard-parts.ts";
 import type { Agent, Place } from "./types.ts";
 
 const CONFIG = `# ${OWN_FILE_MARK}

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { mcpEntry, xdgConfig } from "./common.ts";
+import { mcpEntry, xdgConfig } from "./setup/standard-parts.ts";
 import type { Agent, Place } from "./types.ts";
 
 const MAC_SETTINGS = "Library/Application Support";

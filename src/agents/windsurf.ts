@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { mcpEntry } from "./common.ts";
+import { mcpEntry } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 export default {

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { mcpEntry, xdgConfig } from "./common.ts";
+import { mcpEntry, xdgConfig } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 /** Zed reads only the first of these that it finds, so a new file must not hide the user's. */

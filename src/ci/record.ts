@@ -1,9 +1,9 @@
 // Runs a command with its output going straight through, and keeps that output as a log.
-import { shellWord } from "../compress/program-name.ts";
 import { messageOf } from "../errors.ts";
 import { RunError, startChild } from "../run/child.ts";
 import { cameFromKeyboard, onSignals } from "../run/signals.ts";
 import { ignoresHangup } from "../run/system.ts";
+import { shellWord } from "../system/index.ts";
 import { MAX_LOG_BYTES } from "./read.ts";
 import type { CiLog } from "./types.ts";
 

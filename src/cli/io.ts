@@ -1,7 +1,7 @@
 // Standard streams by file descriptor: the first touch of process.stdout costs more than a digest.
 import { fstatSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
-import { causeOf, UserError } from "../errors.ts";
+import { causeOf, UserError } from "../index.ts";
 
 export const STDIN = 0;
 export const STDOUT = 1;

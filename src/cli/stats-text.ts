@@ -14,7 +14,7 @@ import {
   type Stats,
   titleOf,
 } from "../index.ts";
-import { bars } from "../ledger/chart.ts";
+import { bars } from "./bars.ts";
 import { columns } from "./columns.ts";
 
 const CHART_DAYS = 14;

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { join } from "node:path";
 import { version } from "../../package.json";
 import { loadSettings } from "../config/index.ts";
-import { statePaths } from "../store/index.ts";
+import { statePaths } from "../system/index.ts";
 
 /** Each shelf is a folder with limits of its own, so that a check stays cheap. */
 const SHELVES = {

@@ -1,9 +1,9 @@
 // The options that all four questions share, and their checks.
 
-import { programName, shellWord } from "../compress/program-name.ts";
 import type { LineRange } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import { parseRange } from "../store/show.ts";
+import { programName, shellWord } from "../system/index.ts";
 import { LANGUAGE_NAMES, type Language, languageNamed, languageOf } from "./languages/index.ts";
 import { plural } from "./text.ts";
 

@@ -3,7 +3,7 @@ import { footer } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import type { Spool } from "../store/index.ts";
-import { programName } from "./program-name.ts";
+import { programName } from "../system/index.ts";
 import type { CompressOptions, CompressReason, CompressReport } from "./types.ts";
 
 export interface Decision {

@@ -7,7 +7,6 @@ import { planFor } from "./plan.ts";
 import type { CompressOptions, CompressReport, CompressResult } from "./types.ts";
 
 export type { Chunks } from "./compressor.ts";
-export { otherTc, programName, shellWord } from "./program-name.ts";
 
 /**
  * Compresses a stream of any size in bounded memory. `write` gets the digest, or the original in pieces.

@@ -1,7 +1,8 @@
 // Works out, before the first byte, how an output is to be treated.
+
+import type { StoreSettings } from "../config/index.ts";
 import { formatSettings, isExcluded, loadSettings, type Settings, storeSettings } from "../config/index.ts";
 import type { DigestOptions } from "../digest/types.ts";
-import type { StoreSettings } from "../store/index.ts";
 import type { CompressOptions, CompressReason } from "./types.ts";
 
 /** A larger output that passes unchanged is streamed, and not compared with what the agent has. */

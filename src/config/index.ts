@@ -7,5 +7,12 @@ export { commentedDefault, configPath, initConfig, setSetting, unsetSetting } fr
 export * from "./filter-trials.ts";
 export { type ResolvedSetting, resolvedSetting, resolvedSettings, warnOfUnknownFormats } from "./resolved.ts";
 export { describeProject, projectAround, rootToRevoke, warnIfUntrusted } from "./review.ts";
-export { formatSettings, isExcluded, loadSettings, type Settings, storeSettings } from "./settings.ts";
+export {
+  formatSettings,
+  isExcluded,
+  loadSettings,
+  type Settings,
+  type StoreSettings,
+  storeSettings,
+} from "./settings.ts";
 export { type Project, revokeTrust, trustedRoots, trustProject } from "./trust.ts";

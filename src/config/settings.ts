@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import { namesCommand } from "../digest/command.ts";
 import type { FormatSettings } from "../digest/types.ts";
-import { statePaths } from "../store/paths.ts";
-import type { StoreSettings } from "../store/settings.ts";
+import { statePaths } from "../system/index.ts";
 import { type ConfigFile, orReport, parseToml, type Report, readFolder, warn } from "./files.ts";
 import { asMeant, didYouMean, isTable, type Kind, mismatch, type Table } from "./kinds.ts";
 import { FORMAT_SETTINGS, SETTINGS, type Setting, type SettingValues, variableFor } from "./schema.ts";
@@ -16,6 +15,15 @@ export interface Settings extends SettingValues {
   /** Still unparsed, since most calls have none. A project's come first. */
   filterFiles: ConfigFile[];
   pluginFiles: ConfigFile[];
+}
+
+export interface StoreSettings {
+  /** When false, nothing is stored or recorded, and so nothing is hidden. */
+  enabled: boolean;
+  /** Leave secret values in the stored copy. Recorded commands are masked all the same. */
+  keepSecrets: boolean;
+  maxAgeDays: number;
+  maxMegabytes: number;
 }
 
 const SCHEMA: Record<string, Setting<unknown>> = SETTINGS;

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../errors.ts";
-import { statePaths } from "../store/paths.ts";
+import { statePaths } from "../system/index.ts";
 import { type ConfigFolder, parseToml, type Report, readFolder } from "./files.ts";
 import { textList } from "./kinds.ts";
 

@@ -1,10 +1,7 @@
 // What the rest of a request says about its new results.
 import { isAbsolute } from "node:path";
-import { guessedQuery } from "../agents/hooks/output.ts";
-import type { CompressOptions } from "../index.ts";
-import { type Body, parsed } from "./body.ts";
-import { type Origin, originOf } from "./origin.ts";
-import type { Turn } from "./protocols.ts";
+import type { CompressOptions, Turn } from "../index.ts";
+import { type Body, guessedQuery, type Origin, originOf, parsed } from "../index.ts";
 
 export interface Circumstances {
   /** By call id. */

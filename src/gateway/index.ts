@@ -1,16 +1,14 @@
 /**
- * Changes the tool results in a request to a model's API, and no other byte of it. protocols.ts finds the results,
+ * Changes the tool results in a request to a model's API, and no other byte of it. A `Protocol` finds the results,
  * result.ts digests one, and pins.ts makes that decision final, so that a conversation's history never changes.
  * src/http/gateway carries the requests.
  */
-import { type JsonDatum, JsonReader } from "../formats/shapes/data/json-reader.ts";
-import { Body } from "./body.ts";
+
+import type { Protocol, Value } from "../index.ts";
+import { Body } from "../index.ts";
 import { type Circumstances, circumstancesOf } from "./circumstances.ts";
 import { Pins } from "./pins.ts";
-import type { Protocol } from "./protocols.ts";
 import { digestResult } from "./result.ts";
-
-export { protocolOf } from "./protocols.ts";
 
 /** A shorter text is neither digested nor pinned. Raising this would orphan the pins of running conversations. */
 const SHORTEST_BYTES = 800;
@@ -23,11 +21,9 @@ export class Gateway {
 
   /** The request to send in place of `bytes`, or nothing if that is to go as it is. */
   async rewrite(protocol: Protocol, bytes: Buffer): Promise<Buffer | undefined> {
-    // One character a byte, so that the reader's positions are those of the bytes.
-    const source = bytes.toString("latin1");
-    const root = new JsonReader(source).read(0);
-    if (!root || root.isOpen) return undefined;
-    const body = new Body(bytes, source);
+    const body = new Body(bytes);
+    const root = body.root();
+    if (!root) return undefined;
     const turns = protocol(body, root);
     const lastReply = turns.findLastIndex((turn) => turn.isReply);
     let circumstances: Circumstances | undefined;
@@ -54,4 +50,4 @@ export class Gateway {
   }
 }
 
-const isLongEnough = ({ start, last }: JsonDatum): boolean => last - start >= SHORTEST_BYTES;
+const isLongEnough = ({ start, last }: NonNullable<Value>): boolean => last - start >= SHORTEST_BYTES;

@@ -1,6 +1,5 @@
 // Makes each decision once. The first pin on disk binds every later request, in this process or another.
-import { type JournalEntry, keepStored, loadSettings, record } from "../index.ts";
-import { parsed } from "./body.ts";
+import { type JournalEntry, keepStored, loadSettings, parsed, record } from "../index.ts";
 import { type Pin, PinFile, RAW } from "./pin-file.ts";
 
 /** A decision that counts, and enters the ledger, only if it becomes the pin. */

@@ -1,31 +1,9 @@
 // Digests one text of a new result.
-import { digestOf } from "../agents/hooks/output.ts";
+
 import type { JournalEntry } from "../index.ts";
+import { digestOf, type Passage, tasksIn, withContents } from "../index.ts";
 import type { Circumstances } from "./circumstances.ts";
-import type { Origin } from "./origin.ts";
-import { type Passage, recordsIn, wholeOf, withContents } from "./passages.ts";
 import type { Proposal } from "./pins.ts";
-
-export interface Task extends Passage {
-  command?: string;
-}
-
-/**
- * A script need not print in the order in which it is written. So where one of its commands reads a file, only
- * the output of a failure is known not to be that file.
- */
-export function tasksIn(text: string, { command, script }: Origin): Task[] {
-  if (!script) return [{ ...wholeOf(text), command }];
-  const { commands, onlyRunsCommands } = script;
-  const mayRead = script.mayRead();
-  const records = recordsIn(text);
-  const together = commands.join("\n") || undefined;
-  if (!records.length) return onlyRunsCommands && !mayRead ? [{ ...wholeOf(text), command: together }] : [];
-  const arePaired = records.length === commands.length;
-  return records
-    .map((record, index) => ({ ...record, command: arePaired ? commands[index] : together }))
-    .filter(({ exitCode }) => !mayRead || (arePaired && exitCode));
-}
 
 /** What to send for `text`, with the ledger's records of it. Nothing means that it is left alone. */
 export async function digestResult(

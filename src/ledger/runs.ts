@@ -1,6 +1,7 @@
 // The accounting: which records are savings, and which are the price of an earlier digest.
 import type { Database } from "bun:sqlite";
-import { projectOf, readLedger } from "../store/index.ts";
+import { readLedger } from "../store/index.ts";
+import { projectOf } from "../system/index.ts";
 
 /** The same command with the same output this soon after a digest is taken for a second look at it. */
 const RERUN_WITHIN_MS = 5 * 60_000;

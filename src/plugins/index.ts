@@ -7,7 +7,7 @@
 import { isTable } from "../config/kinds.ts";
 import { namesCommand } from "../digest/command.ts";
 import { messageOf } from "../errors.ts";
-import { runConfined } from "../run/confined.ts";
+import { runConfined } from "../system/index.ts";
 import type { Plugin } from "./spec.ts";
 
 export { addPlugin, removePlugin } from "./registry.ts";

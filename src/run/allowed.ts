@@ -1,10 +1,10 @@
 // Runs a command that a model chose and no shell rule of its host has seen: only if allowed, and confined.
 import { statSync } from "node:fs";
-import { compressStream, shellWord } from "../compress/index.ts";
+import { compressStream } from "../compress/index.ts";
 import type { CompressOptions, CompressResult } from "../compress/types.ts";
 import { loadSettings, type Settings } from "../config/index.ts";
 import { UserError } from "../errors.ts";
-import { type ConfinedResult, type Confinement, runConfined } from "./confined.ts";
+import { type ConfinedResult, type Confinement, runConfined, shellWord } from "../system/index.ts";
 
 const MAX_OUTPUT_MB = 256;
 const MAX_FILE_MB = 4096;

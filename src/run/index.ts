@@ -1,14 +1,14 @@
 /**
  * Runs commands. `runCommand` stands in for the caller's own run of one: the command gets this process's
- * environment, input and signals, and only what it prints is changed. confined.ts is for programs that the user
- * did not type.
+ * environment, input and signals, and only what it prints is changed. allowed.ts is for programs that a
+ * model chose.
  */
 import { Compressor, type Late } from "../compress/compressor.ts";
 import { planFor } from "../compress/plan.ts";
-import { shellWord } from "../compress/program-name.ts";
 import type { CompressOptions, CompressReport } from "../compress/types.ts";
 import { loadSettings } from "../config/index.ts";
 import { messageOf } from "../errors.ts";
+import { shellWord } from "../system/index.ts";
 import { type Child, RunError, type Start, startChild } from "./child.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
 import { readUntilExit } from "./pipe-reader.ts";

@@ -2,8 +2,8 @@
 import { Database } from "bun:sqlite";
 import { closeSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { INDEX, inWritableFolder, OWNER_ONLY_FILE, storeFolders, withParents } from "../system/index.ts";
 import { JOURNAL, type JournalRecord } from "./journal.ts";
-import { INDEX, inWritableFolder, OWNER_ONLY_FILE, storeFolders, withParents } from "./paths.ts";
 import { filesIn, type StoredFile } from "./prune.ts";
 
 /** Raise it with any change to the schema. */

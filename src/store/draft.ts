@@ -1,8 +1,8 @@
 import { closeSync, openSync, renameSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
+import { inWritableFolder, OWNER_ONLY_FILE, withParents } from "../system/index.ts";
 import { encodeFrame, encodeLabel, LABEL_BYTES, type Label, readFrame, writeAt } from "./frames.ts";
 import { pathOf } from "./originals.ts";
-import { inWritableFolder, OWNER_ONLY_FILE, withParents } from "./paths.ts";
 
 export const DRAFTS = "drafts";
 

@@ -2,7 +2,7 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DigestOptions, LineRange } from "../digest/types.ts";
-import { inWritableFolder, OWNER_ONLY_FILE, projectOf, withParents } from "./paths.ts";
+import { inWritableFolder, OWNER_ONLY_FILE, projectOf, withParents } from "../system/index.ts";
 import { LONGEST_SECRET } from "./secret-rules.ts";
 import { maskSecrets } from "./secrets.ts";
 

@@ -1,7 +1,7 @@
 // For files that must outlast their first writer: they are made once, and live for as long as they are used.
 import { linkSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { OWNER_ONLY_FILE, withParents } from "../system/index.ts";
 import { copiesOf } from "./originals.ts";
-import { OWNER_ONLY_FILE, withParents } from "./paths.ts";
 import { Spool } from "./spool.ts";
 
 /** Makes an owner-only file, unless there is one. Linking a finished file into place lets two writers agree. */

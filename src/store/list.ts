@@ -1,7 +1,7 @@
 import type { Database } from "bun:sqlite";
+import { projectOf, storeFolders } from "../system/index.ts";
 import { withIndex } from "./database.ts";
 import { copiesOf } from "./originals.ts";
-import { projectOf, storeFolders } from "./paths.ts";
 
 export interface ListOptions {
   /** Every project, not only the one that holds `cwd`. */

@@ -2,8 +2,8 @@
 import { closeSync, existsSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
+import { storeFolders } from "../system/index.ts";
 import { DamagedFile, LABEL_BYTES, type Label, readFrame, readLabel } from "./frames.ts";
-import { storeFolders } from "./paths.ts";
 
 export const OUTPUTS = "outputs";
 const SHORTEST_ID = 8;

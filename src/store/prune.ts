@@ -10,12 +10,12 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import type { StoreSettings } from "../config/index.ts";
+import { INDEX, inWritableFolder, OWNER_ONLY_FILE, PINS, RUNS, withParents } from "../system/index.ts";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
-import { INDEX, inWritableFolder, OWNER_ONLY_FILE, PINS, RUNS, withParents } from "./paths.ts";
 import { SESSIONS } from "./session-log.ts";
-import type { StoreSettings } from "./settings.ts";
 
 /** The size limit spares what was stored this recently, since its id has only just been printed. */
 const FRESH_MS = 10 * 60_000;

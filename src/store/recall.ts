@@ -2,11 +2,11 @@
 import type { Database } from "bun:sqlite";
 import { UserError } from "../errors.ts";
 import { contentWords } from "../kernel/index.ts";
+import { storeFolders } from "../system/index.ts";
 import { withIndex } from "./database.ts";
 import { cleanText, wholeLines } from "./lines.ts";
 import { type ListOptions, type StoredOutput, storedOutputs } from "./list.ts";
 import { copiesOf, openOriginal } from "./originals.ts";
-import { storeFolders } from "./paths.ts";
 
 /** A larger output is quicker to read at each search than to index. */
 const INDEXED_BYTES = 1 << 20;

@@ -1,8 +1,8 @@
 // One file per agent context, to which each call appends a line of JSON. src/memory says what the lines mean.
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { OWNER_ONLY_FILE, statePaths, withParents } from "../system/index.ts";
 import { hashSession } from "./journal.ts";
-import { OWNER_ONLY_FILE, statePaths, withParents } from "./paths.ts";
 
 export const SESSIONS = "sessions";
 /** About a million tokens of output. Starting afresh then costs little, and needs no lock. */

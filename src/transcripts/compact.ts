@@ -1,9 +1,9 @@
 // Replaces the JSON strings of older results in place, so that every other byte of the copy is the original's.
 import { isUtf8 } from "node:buffer";
+import { Body, itemsOf, memberOf, parsed } from "../conversation/index.ts";
 import { utf16Transcoder } from "../digest/encoding.ts";
 import { UserError } from "../errors.ts";
 import { type JsonDatum, JsonReader } from "../formats/shapes/data/json-reader.ts";
-import { Body, itemsOf, memberOf, parsed } from "../gateway/body.ts";
 import { type Entry, messageEntry, rowEntry } from "./entries.ts";
 import { afterMark } from "./rows.ts";
 import { shorten } from "./shorten.ts";
@@ -68,7 +68,7 @@ function* valuesIn(source: string, from: number): Generator<JsonDatum | undefine
 
 /** Every result, in order, with the thread that says how old it is. */
 function resultsIn(bytes: Buffer): { results: [ResultText, Thread][]; badRows: number } {
-  const body = new Body(bytes, bytes.toString("latin1"));
+  const body = new Body(bytes);
   const results: [ResultText, Thread][] = [];
   const threadsOfRows = new Map<string | undefined, Thread>();
   let [badRows, entries] = [0, 0];

@@ -1,8 +1,8 @@
 // Streams transcripts through a `Replay` and a `Bill`.
 import { existsSync, statSync } from "node:fs";
 import { relative } from "node:path";
-import { parsed } from "../gateway/body.ts";
-import { projectOf } from "../store/index.ts";
+import { parsed } from "../conversation/index.ts";
+import { projectOf } from "../system/index.ts";
 import { Bill, Context, WEIGHTS } from "./bill.ts";
 import { type Entry, rowEntry } from "./entries.ts";
 import { type CommandTotal, Replay } from "./replay.ts";

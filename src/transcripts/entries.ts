@@ -1,7 +1,16 @@
 // One form for a row of either client's transcript and for a message of any API.
+
+import {
+  anthropicTurn,
+  type Body,
+  chatTurn,
+  memberOf,
+  responsesTurn,
+  type Turn,
+  type Value,
+  wordOf,
+} from "../conversation/index.ts";
 import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
-import { type Body, memberOf, type Value, wordOf } from "../gateway/body.ts";
-import { anthropicTurn, chatTurn, responsesTurn, type Turn } from "../gateway/protocols.ts";
 
 /** The tokens of one request. The three kinds of input do not overlap. */
 export interface Usage {

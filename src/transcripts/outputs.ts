@@ -1,10 +1,10 @@
 // Takes the outputs within a recorded result through the pipeline.
-import { guessedQuery, isLeftAlone } from "../agents/hooks/output.ts";
 import { Compressor } from "../compress/compressor.ts";
 import { type Plan, planFor } from "../compress/plan.ts";
 import type { CompressOptions, CompressResult } from "../compress/types.ts";
-import type { Passage } from "../gateway/passages.ts";
-import { type Task, tasksIn } from "../gateway/result.ts";
+import type { Passage } from "../conversation/index.ts";
+import { type Task, tasksIn } from "../conversation/index.ts";
+import { guessedQuery, isLeftAlone } from "../tool-results/index.ts";
 import type { ResultText } from "./thread.ts";
 
 /** A refused call is answered with what the user said about it. */

@@ -1,12 +1,13 @@
 // What the pipeline would have made of the recorded results, added up by command.
-import { ENDS_IN_FOOTER } from "../agents/hooks/output.ts";
+
+import type { Task } from "../conversation/index.ts";
+import { type Passage, withContents } from "../conversation/index.ts";
 import { GENERIC } from "../formats/index.ts";
-import { type Passage, withContents } from "../gateway/passages.ts";
-import type { Task } from "../gateway/result.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { commandName } from "../ledger/command-name.ts";
 import { oneLine } from "../ledger/format.ts";
 import { maskSecrets } from "../store/index.ts";
+import { ENDS_IN_FOOTER } from "../tool-results/index.ts";
 import { digestOfTask, outputsIn } from "./outputs.ts";
 import { isPreview, savedOutput } from "./sources.ts";
 import { type ResultText, tokensReceived } from "./thread.ts";

@@ -1,7 +1,7 @@
 // Streams a JSON Lines file of any size.
 import { closeSync, openSync, readSync } from "node:fs";
+import { Body } from "../conversation/index.ts";
 import { type JsonDatum, JsonReader } from "../formats/shapes/data/json-reader.ts";
-import { Body } from "../gateway/body.ts";
 import { wholeLines } from "../store/lines.ts";
 
 const CHUNK_BYTES = 1 << 20;
@@ -43,7 +43,7 @@ export function* rowsOf(path: string): Generator<Row> {
     for (let start = afterMark(lines), end = 0; start < lines.length; start = end) {
       end = lines.indexOf(NEWLINE, start) + 1 || lines.length;
       const bytes = lines.subarray(start, end);
-      const body = new Body(bytes, bytes.toString("latin1"));
+      const body = new Body(bytes);
       const reader = new JsonReader(body.source);
       if (Number.isNaN(reader.skipSpace())) continue;
       const value = body.source[reader.at] === "{" ? reader.read(0) : undefined;

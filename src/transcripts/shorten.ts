@@ -1,16 +1,15 @@
 // The two shorter forms of a result's text: digests, and ids.
 
-import { SHORTEST_BYTES } from "../agents/hooks/limits.ts";
-import { ENDS_IN_FOOTER } from "../agents/hooks/output.ts";
 import { type Decision, decide } from "../compress/decide.ts";
 import { storedEntry } from "../compress/ledger-entry.ts";
 import type { CompressOptions, CompressReason } from "../compress/types.ts";
+import type { Task } from "../conversation/index.ts";
+import { type Passage, recordsIn, wholeOf, withContents } from "../conversation/index.ts";
 import { digest } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
-import { type Passage, recordsIn, wholeOf, withContents } from "../gateway/passages.ts";
-import type { Task } from "../gateway/result.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { record, Spool } from "../store/index.ts";
+import { ENDS_IN_FOOTER, SHORTEST_BYTES } from "../tool-results/index.ts";
 import { digestOfTask, exitCodeOf, isRefusal, outputsIn, planOf } from "./outputs.ts";
 import type { ResultText } from "./thread.ts";
 

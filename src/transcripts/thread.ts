@@ -1,9 +1,9 @@
 // Follows one agent's side of a conversation: counts its replies, and pairs each result with its call.
-import { type Body, parsed } from "../gateway/body.ts";
-import { type Origin, originOf } from "../gateway/origin.ts";
-import type { Call } from "../gateway/protocols.ts";
+
+import type { Call } from "../conversation/index.ts";
+import { type Body, type Origin, originOf, parsed } from "../conversation/index.ts";
 import { estimateTokens } from "../kernel/index.ts";
-import { readsFile } from "../mcp/proxy/hints.ts";
+import { readsFile } from "../tool-results/index.ts";
 import type { Entry } from "./entries.ts";
 
 export interface Caller {

@@ -1,8 +1,8 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import fc from "fast-check";
 import Papa from "papaparse";
+import { bars } from "../../src/cli/bars.ts";
 import { estimateTokens, formatShare, ledgerRuns, runCommand } from "../../src/index.ts";
-import { bars } from "../../src/ledger/chart.ts";
 import { commandName } from "../../src/ledger/command-name.ts";
 import { checkOutput, DAY_MS, pipeThrough, recordsIn, statsIn, writeRecords } from "../support/ledger.ts";
 import { sandbox } from "../support/tc.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { runConfined } from "../../src/run/confined.ts";
+import { runConfined } from "../../src/system/confined.ts";
 import { ends } from "../support/ends.ts";
 
 const sh = (script, limits = {}) => runConfined(["sh", "-c", script], { timeoutMs: 4000, ...limits });

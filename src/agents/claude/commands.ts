@@ -1,6 +1,5 @@
 // The result of a command that the client counts as a success. shell.ts has the failures.
-import { fetchedIdsOf, noteFetch } from "../../index.ts";
-import { digestOf, hostShows } from "../hooks/output.ts";
+import { digestOf, fetchedIdsOf, hostShows, noteFetch } from "../../index.ts";
 import { contextOf } from "./context.ts";
 import { type BashResponse, type ClaudeEvent, PREVIEW_CHARS, type Replacement } from "./events.ts";
 import { answersByStatus } from "./exit-status.ts";

@@ -1,8 +1,8 @@
 // What is known of one agent's context: its memory, its latest words, and how full it is.
 import { join } from "node:path";
 import type { CompressOptions } from "../../index.ts";
-import { guessedQuery } from "../hooks/output.ts";
-import { latestRows } from "../hooks/transcript.ts";
+import { guessedQuery } from "../../index.ts";
+import { latestRows } from "../transcript.ts";
 import { type Asker, sessionFolder } from "./events.ts";
 import { currentMemory } from "./memory.ts";
 

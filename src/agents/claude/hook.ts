@@ -1,6 +1,6 @@
 // Routes Claude Code's hook events. This runs twice for each command, so all else is loaded late.
 import { statSync } from "node:fs";
-import { SHORTEST_BYTES } from "../hooks/limits.ts";
+import { SHORTEST_BYTES } from "../../index.ts";
 import type { BashResponse, ClaudeEvent, Replacement } from "./events.ts";
 import { closeCall, isRemembered, noteCall } from "./notes.ts";
 

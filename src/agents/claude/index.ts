@@ -6,7 +6,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { programName, projectOf, shellWord } from "../../index.ts";
-import { folderOf, hookGroup, mcpEntry } from "../common.ts";
+import { folderOf, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
 import type { Agent, Entry, Part, Place } from "../types.ts";
 import { hasOpenSession, type Layer, layersOf, userFolder } from "./settings.ts";
 import { EARLIER_PREFIX, PREFIX, SHIM_NAME, shimText } from "./shim.ts";

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { forgetSession } from "../../index.ts";
-import { latestRows } from "../hooks/transcript.ts";
+import { latestRows } from "../transcript.ts";
 import { type Asker, sessionFolder } from "./events.ts";
 import { claimResult, pruneNotes, swapPrompt } from "./notes.ts";
 

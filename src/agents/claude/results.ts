@@ -1,8 +1,7 @@
 // The results of tools other than Bash.
 import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type CompressOptions, maskSecrets, shellWord, withParents } from "../../index.ts";
-import { digestOf, hostShows } from "../hooks/output.ts";
+import { type CompressOptions, digestOf, hostShows, maskSecrets, shellWord, withParents } from "../../index.ts";
 import { contextOf } from "./context.ts";
 import { type ClaudeEvent, PREVIEW_CHARS, type Replacement, sessionFolder } from "./events.ts";
 import { currentMemory } from "./memory.ts";

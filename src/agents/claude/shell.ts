@@ -2,8 +2,7 @@
 import { fstatSync, ftruncateSync, realpathSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import type { CompressOptions } from "../../index.ts";
-import { SHORTEST_BYTES } from "../hooks/limits.ts";
-import { digestOf, hostShows } from "../hooks/output.ts";
+import { digestOf, hostShows, SHORTEST_BYTES } from "../../index.ts";
 import { contextOf } from "./context.ts";
 import { answersByStatus } from "./exit-status.ts";
 import { type CallNote, closeCall, isBackgroundTask, isRemembered, noteRemembered, openCalls } from "./notes.ts";

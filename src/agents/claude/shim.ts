@@ -2,7 +2,7 @@
 // and only for a failure, so that a missing or broken tc cannot change how a command runs.
 import { existsSync } from "node:fs";
 import { shellWord } from "../../index.ts";
-import { OWN_FILE_MARK } from "../common.ts";
+import { OWN_FILE_MARK } from "../setup/standard-parts.ts";
 
 export const PREFIX = "CLAUDE_CODE_SHELL_PREFIX";
 /** The user's own prefix, which the shim goes on using. */

@@ -4,11 +4,9 @@
  */
 import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { programName, withParents } from "../../index.ts";
-import { hookCommand, hookGroup, mcpEntry } from "../common.ts";
-import { SHORTEST_BYTES } from "../hooks/limits.ts";
-import { digestOf, guessedQuery, hostShows } from "../hooks/output.ts";
-import { latestRows } from "../hooks/transcript.ts";
+import { digestOf, guessedQuery, hostShows, programName, SHORTEST_BYTES, withParents } from "../../index.ts";
+import { hookCommand, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
+import { latestRows } from "../transcript.ts";
 import type { Agent } from "../types.ts";
 import { fileWithholdingReadFile } from "./read-file.ts";
 

@@ -1,5 +1,5 @@
 // What tc tells a model. Rules are billed on every turn, so they are short.
-import { OWN_FILE_MARK } from "../common.ts";
+import { OWN_FILE_MARK } from "./standard-parts.ts";
 
 export const LEAN_RULES = `- Make independent tool calls together in one turn, and chain related shell commands.
 - Search first, then read the lines you need. Do not read again what you already have.

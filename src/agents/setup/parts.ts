@@ -1,8 +1,8 @@
 // Adds a part to a file's text, or takes it out. No file and an empty one are both "".
 import { UserError } from "../../index.ts";
-import { OWN_FILE_MARK } from "../common.ts";
 import type { Block, OwnFile, Part } from "../types.ts";
 import { addToJson, removeFromJson } from "./json.ts";
+import { OWN_FILE_MARK } from "./standard-parts.ts";
 import { addToToml, removeFromToml } from "./toml.ts";
 
 const BYTE_ORDER_MARK = "\ufeff";

@@ -63,7 +63,7 @@ class StatsCommand extends Command {
 
     const scope = `${days === 1 ? "today" : `the last ${days} days`}, ${this.project ? "this" : "every"} project`;
     if (this.json) emit(`${JSON.stringify({ days, ...stats })}\n`);
-    else if (this.csv) emit((await import("../../ledger/csv.ts")).csvOf(stats, by ?? "day", limit));
+    else if (this.csv) emit((await import("../stats-csv.ts")).csvOf(stats, by ?? "day", limit));
     else
       emit(
         runs.length ? `Tool output of ${scope}\n\n${text(stats, by, limit)}` : `Nothing is recorded for ${scope}.\n`,

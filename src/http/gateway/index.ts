@@ -1,7 +1,7 @@
 /** The gateway's link stands for the upstream URL: whatever is asked below it is asked there. */
 import { Hono } from "hono";
-import { Gateway, protocolOf } from "../../gateway/index.ts";
-import { UserError } from "../../index.ts";
+import { Gateway } from "../../gateway/index.ts";
+import { protocolOf, UserError } from "../../index.ts";
 import type { Env, FeatureFactory } from "../feature.ts";
 import { withDecoded } from "./encodings.ts";
 import { refusal, relay } from "./relay.ts";

@@ -1,11 +1,10 @@
 import { PROTOCOL_VERSION_META_KEY } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { type CompressOptions, compress, messageOf, UserError } from "../../index.ts";
+import { type CompressOptions, compress, hintsFor, messageOf, UserError } from "../../index.ts";
 import { describeTool, failure, retrievalBy, type Tool, tool } from "../tool.ts";
 import { showTool } from "../tools/show.ts";
 import { isObject, type Json, lineOf, membersOf, parseExactly } from "../wire.ts";
 import { Catalogue, type CatalogueOptions } from "./catalogue.ts";
-import { hintsFor } from "./hints.ts";
 
 export interface ProxyOptions extends CatalogueOptions, Pick<CompressOptions, "budget" | "lossless" | "session"> {}
 

@@ -1,4 +1,5 @@
 import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
+import { JsonReader } from "../formats/shapes/data/json-reader.ts";
 
 export type Value = JsonDatum | undefined;
 
@@ -11,11 +12,18 @@ export const itemsOf = (list: Value): JsonDatum[] => (list?.isList && list.child
 
 /** A request's JSON. Values are decoded only when asked for, since most of a request is only passed on. */
 export class Body {
-  /** `source` has one character for each of the `bytes`. */
-  constructor(
-    private readonly bytes: Buffer,
-    readonly source: string,
-  ) {}
+  /** One character for each byte, so that positions in it are those of the bytes. */
+  readonly source: string;
+
+  constructor(private readonly bytes: Buffer) {
+    this.source = bytes.toString("latin1");
+  }
+
+  /** The value that the bytes start with, unless it breaks off. */
+  root(): Value {
+    const root = new JsonReader(this.source).read(0);
+    return root?.isOpen ? undefined : root;
+  }
 
   /** The value, or nothing if it is missing or malformed. */
   decode(value: Value): unknown {

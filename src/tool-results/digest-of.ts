@@ -1,5 +1,6 @@
 // The step that every hook shares: from a tool's output to its replacement, if it should have one.
-import type { CompressOptions, CompressResult } from "../../index.ts";
+
+import type { CompressOptions, CompressResult } from "../compress/types.ts";
 import { SHORTEST_BYTES } from "./limits.ts";
 
 /** Text that the hook was sent, or the file in which the agent saved what was too long to send. */

@@ -1,6 +1,8 @@
 // What a tool call says about its result.
-import { isStored, shellWord } from "../index.ts";
-import { readsFile, wordsOfName } from "../mcp/proxy/hints.ts";
+
+import { isStored } from "../store/index.ts";
+import { shellWord } from "../system/index.ts";
+import { readsFile, wordsOfName } from "../tool-results/index.ts";
 import { parsed } from "./body.ts";
 import { readScript, type Script } from "./script.ts";
 

@@ -1,7 +1,6 @@
 import Papa from "papaparse";
-import type { Run } from "./runs.ts";
-import type { Stats } from "./stats.ts";
-import { firstRows, type Grouping } from "./tally.ts";
+import type { Run, Stats } from "../index.ts";
+import { firstRows, type Grouping } from "../index.ts";
 
 /** What a spreadsheet may take for a formula, in full-width signs too, and also after it has trimmed the cell. */
 const FORMULA = /^(?:\s*[-=+@\uff0d\uff1d\uff0b\uff20]|[\t\r\n])/;

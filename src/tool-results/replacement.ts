@@ -1,6 +1,8 @@
-// Apart from output.ts, so that a call which changes nothing does not load the digest.
-import { type CompressOptions, type CompressResult, compressStream } from "../../index.ts";
-import type { Output } from "./output.ts";
+// Apart from digest-of.ts, so that a call which changes nothing does not load the digest.
+
+import { compressStream } from "../compress/index.ts";
+import type { CompressOptions, CompressResult } from "../compress/types.ts";
+import type { Output } from "./digest-of.ts";
 
 /** No agent would show more, and an original that passes may be far too large to hold. */
 const LARGEST_BYTES = 16 << 20;

@@ -1,5 +1,5 @@
-import { type CompressOptions, shellWord } from "../../index.ts";
-import type { Json } from "../wire.ts";
+import type { CompressOptions } from "../compress/types.ts";
+import { shellWord } from "../system/index.ts";
 
 const READING_VERB = /\b(?:read|view|open|cat)\b|\bget\b.*\b(?:files?|contents?|source|code)\b/;
 const PATH_ARGUMENT = /^(?:\w*path|\w*file|filename)s?$/i;
@@ -7,11 +7,11 @@ const PATH_ARGUMENT = /^(?:\w*path|\w*file|filename)s?$/i;
 /** A tool's name as words in lower case, however it joins them. */
 export const wordsOfName = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])|[^A-Za-z]+/g, " ").toLowerCase();
 
-export const readsFile = (name: string, args: Json): boolean =>
+export const readsFile = (name: string, args: Record<string, unknown>): boolean =>
   READING_VERB.test(wordsOfName(name)) || args.command === "view";
 
 /** What a call says about its result. Above all, a file that was read must reach the model as it is. */
-export function hintsFor(name: string, args: Json): Pick<CompressOptions, "command" | "tool"> {
+export function hintsFor(name: string, args: Record<string, unknown>): Pick<CompressOptions, "command" | "tool"> {
   const paths = Object.entries(args)
     .flatMap(([key, value]) => (PATH_ARGUMENT.test(key) ? value : []))
     .filter((path) => typeof path === "string");

@@ -1,7 +1,7 @@
 // The parts that many agents take in the same form.
 import { basename, join } from "node:path";
-import { shellWord } from "../index.ts";
-import type { Entry, Place } from "./types.ts";
+import { shellWord } from "../../index.ts";
+import type { Entry, Place } from "../types.ts";
 
 /** Tells a file that tc may replace from one of the user's. */
 export const OWN_FILE_MARK = "Written by `tc init`, which also replaces and removes it.";

@@ -118,12 +118,29 @@ async function interfaces() {
   printTable("Each interface, in milliseconds", rows);
 }
 
-function memory() {
-  writeInput(file, "log", 200e6);
-  const argv = [TC, "run", "--cmd", KINDS.log.command, "cat", ...Array(10).fill(file)];
-  const peak = (run) => run.resourceUsage.maxRSS / 2 ** 20;
-  const pipe = spawned(box, [TC, "pipe", ...Array(10).fill(file)]);
-  printTable("Peak memory on a 2 GB log, in MB", [{ pipe: peak(pipe), run: peak(spawned(box, argv)) }]);
+/** Read from Linux's /proc while it runs: the peak that a parent is told of starts at the parent's own size. */
+async function peakMegabytes(argv) {
+  const child = Bun.spawn(argv, { cwd: box.cwd, env: box.env, stdout: "ignore" });
+  let peak = 0;
+  for (await Bun.sleep(50); child.exitCode === null; await Bun.sleep(5)) {
+    const status = await Bun.file(`/proc/${child.pid}/status`)
+      .text()
+      .catch(() => "");
+    peak = Math.max(peak, Number(status.match(/VmHWM:\s+(\d+)/)?.[1] ?? 0) / 1000);
+  }
+  return peak;
+}
+
+async function memory() {
+  const rows = [];
+  for (const kind of ["log", "distinct"]) {
+    writeInput(file, kind, 200e6);
+    const files = Array(10).fill(file);
+    const run = await peakMegabytes([TC, "run", "--cmd", KINDS[kind].command, "cat", ...files]);
+    rows.push({ input: kind, pipe: await peakMegabytes([TC, "pipe", ...files]), run });
+    box.tc(["gc", "--all"]);
+  }
+  printTable("Peak memory on 2 GB, in MB", rows);
 }
 
 const PARTS = { "start-up": startUp, throughput, memory, interfaces };

@@ -1,10 +1,15 @@
 // Raises rows for where they stand: at the ends, near a failure, or in answer to the query.
-import { indentOf } from "./lines.ts";
+import { GENERIC } from "../formats/index.ts";
+import { hasTimestamp, indentOf } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const LEAST_RELEVANCE = 0.3;
+const STRONG_RELEVANCE = 0.6;
+const MOST_ANSWERS = 12;
 const LAST_STEPS = 10;
 const MOST_REVIVED_NOISE = 12;
+const MOST_PLACED_ALARMS = 40;
+const CONTEXT_ROWS = 6;
 
 function isOpen({ roles }: Sheet, row: number): boolean {
   return roles[row] === Role.Unknown || roles[row] === Role.Context;
@@ -51,6 +56,42 @@ export function needAncestors(sheet: Sheet, row: number): void {
   }
 }
 
+/** Trouble that names no test of its own belongs to the row above it, and to those that it is indented under. */
+function placeAlarms(sheet: Sheet): void {
+  const { roles, worths } = sheet;
+  const rows = sheet.findings
+    .filter(({ isFailure, name, foldedInto, format }) => isFailure && !name && !foldedInto && format.name === GENERIC)
+    .map(({ head }) => head);
+  for (const head of rows.slice(0, MOST_PLACED_ALARMS)) {
+    const above = head - (roles[head - 1] === Role.Blank ? 2 : 1);
+    // Each test's title may look like every other's.
+    if (sheet.labels[above] === "similar lines" && !hasTimestamp(sheet.texts[above]))
+      sheet.raise(above, Worth.Alarming);
+  }
+  for (let row = 0; row < sheet.size && sheet.options.exitCode; row++) {
+    if (roles[row] === Role.Unknown && worths[row] > Worth.Detail && worths[row] <= Worth.Alarming) rows.push(row);
+  }
+  for (const row of rows.slice(0, MOST_PLACED_ALARMS)) needAncestors(sheet, row);
+}
+
+/** The rows that an explicit query singles out, if they are few. */
+export function fewAnswers({ options, relevance }: Sheet): number[] {
+  if (!options.query || options.queryIsGuess || !relevance.includes(1)) return [];
+  const rows = [...relevance.keys()].filter((row) => relevance[row] >= STRONG_RELEVANCE);
+  return rows.length <= MOST_ANSWERS ? rows : [];
+}
+
+/** The line that a query names, such as a certificate's subject, is often only beside the one that answers it. */
+function raiseSurroundings(sheet: Sheet, hit: number): void {
+  const { templates, twins } = sheet.folds;
+  const addsToHit = (row: number): boolean =>
+    isOpen(sheet, row) && templates[row] !== templates[hit] && twins[row] !== twins[row - 1];
+  for (const step of [-1, 1]) {
+    for (let distance = 1; distance <= CONTEXT_ROWS && addsToHit(hit + distance * step); distance++)
+      sheet.raise(hit + distance * step, Worth.Alarming + CONTEXT_ROWS - distance);
+  }
+}
+
 function raiseAnswers(sheet: Sheet): void {
   const { relevance, roles, worths } = sheet;
   const isGuess = sheet.options.queryIsGuess;
@@ -59,6 +100,7 @@ function raiseAnswers(sheet: Sheet): void {
     if (relevance[row] >= LEAST_RELEVANCE && roles[row] !== Role.Structured && worths[row] < Worth.Listed)
       hits.push(row);
   }
+  for (const row of fewAnswers(sheet)) if (isOpen(sheet, row)) raiseSurroundings(sheet, row);
   let revived = 0;
   const perTemplate = new Map<number, number>();
   for (const row of hits.sort((a, b) => relevance[b] - relevance[a]).slice(0, 300)) {
@@ -82,6 +124,7 @@ function raiseAnswers(sheet: Sheet): void {
 }
 
 export function emphasise(sheet: Sheet): void {
+  placeAlarms(sheet);
   raiseEnds(sheet);
   for (const { isFailure, foldedInto, first, last } of sheet.findings) {
     if (!isFailure || foldedInto) continue;

@@ -1,11 +1,14 @@
 // Rates the rows that no rule knows: what is new is kept, what repeats is folded, the odd one out stays.
+import { isNarrow } from "../formats/shapes/data/answers.ts";
 import { findRepeats } from "../kernel/index.ts";
+import { fewAnswers } from "./emphasis.ts";
 import { alarmingRows } from "./keywords.ts";
-import { hasTimestamp, isDecoration } from "./lines.ts";
+import { hasTimestamp, indentOf, isDecoration } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const FEWEST_TWINS = 8;
 const FEWEST_LOOK_ALIKES = 4;
+const FEWEST_DUMPED_FRAMES = 50;
 const ALARM_SHARE = 0.5;
 const UNKNOWN_SHARE = 0.8;
 const SIMILAR = "similar lines";
@@ -30,6 +33,24 @@ function foldRepeats(sheet: Sheet, rows: readonly number[]): number[] {
     if (isRepeat) sheet.rate(row, Worth.Repeat, "repeated lines");
     return !isRepeat;
   });
+}
+
+/**
+ * An indented row is shown with its title, or it would seem part of the last one shown. A title that ends
+ * in a colon is shown with the row that it announces.
+ */
+function keepTitles(sheet: Sheet, rows: readonly number[]): void {
+  const { roles, texts, worths } = sheet;
+  let title: number | undefined;
+  for (const row of rows) {
+    if (roles[row - 1] !== Role.Unknown) title = undefined;
+    if (indentOf(texts[row]) === 0) title = row;
+    else if (title !== undefined) {
+      const isNext = title === row - 1;
+      if (isNext || (worths[title] === Worth.Repeat && worths[row] !== Worth.Repeat)) sheet.need(row, title);
+      if (isNext && texts[title].endsWith(":")) sheet.need(title, row);
+    }
+  }
 }
 
 /** Keeps the first, the last and the unusual members of a group. */
@@ -78,13 +99,19 @@ function isRunLog(sheet: Sheet, rows: readonly number[]): boolean {
   const { page, texts } = sheet;
   if (sheet.options.exitCode || !page.isComplete) return true;
   const knownTools = new Set(sheet.formats.map((format) => format.name));
-  let [known, loose] = [0, 0];
+  let [known, loose, frames] = [0, 0, 0];
   for (let row = 0; row < sheet.size; row++) {
     if (knownTools.has(sheet.owners[row] ?? "")) known++;
+    if (sheet.roles[row] === Role.Context && sheet.labels[row]?.endsWith("frames")) frames++;
     if (sheet.roles[row] !== Role.Structured) loose += page.tokens[row];
   }
   const plain = rows.filter((row) => !hasTimestamp(texts[row]));
-  return known >= 3 || tokensOf(sheet, plain) < loose * 0.65;
+  return known >= 3 || frames >= FEWEST_DUMPED_FRAMES || tokensOf(sheet, plain) < loose * 0.65;
+}
+
+/** Whether an explicit query singles out a few lines of a text that is well past the budget. */
+function isLookUp(sheet: Sheet, tokens: number): boolean {
+  return tokens > sheet.limits.budget * 2 && isNarrow(sheet.options.query ?? "") && fewAnswers(sheet).length > 0;
 }
 
 export function foldUnknownRows(sheet: Sheet): void {
@@ -99,9 +126,11 @@ export function foldUnknownRows(sheet: Sheet): void {
     sheet.rate(row, worth - 4 * fromEnd);
   }
   const fresh = foldRepeats(sheet, unknown);
+  keepTitles(sheet, unknown);
   const tokens = tokensOf(sheet, unknown);
   const isMostlyRepeats = tokensOf(sheet, fresh) * 3 < tokens;
-  if (tokens <= sheet.limits.ceiling && !isRunLog(sheet, unknown) && !isCounting(sheet, fresh)) {
+  const mayBeWhole = tokens <= sheet.limits.ceiling && !isLookUp(sheet, tokens);
+  if (mayBeWhole && !isRunLog(sheet, unknown) && !isCounting(sheet, fresh)) {
     for (const row of isMostlyRepeats ? fresh : unknown) sheet.rate(row, Worth.Listed);
     return;
   }

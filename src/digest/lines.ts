@@ -6,7 +6,7 @@ const HEADER_CHARS = 80;
 const VOLATILE =
   /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|\(\d+\)(?= panicked)/g;
 const PLACE =
-  /(?:[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
+  /(?:file:(?=\/\/)|\b[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
 
 const NO_BREAK_SPACE = 160;

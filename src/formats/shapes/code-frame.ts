@@ -2,11 +2,11 @@
 import { matchable } from "../../digest/lines.ts";
 import { Worth } from "../../digest/sheet.ts";
 
-const QUOTED_LINE = /^\s*(?:[>✖×]\s*)?\d+(?: +\d+)? *(?:[|│┃]|[-+~] |[-+~]$)/;
+const QUOTED_LINE = /^%?\s*(?:[>✖×]\s*)?\d+(?: +\d+)? *(?:[|│┃]|[-+~] |[-+~]$)/;
 const MARKED_LINE = /^\s*[>✖×]/;
-const GUTTER = /^\s*(?:[|│┃·╵╷]|[╭╰┌└]|\.\.\.(?:$|\s+\|))/;
+const GUTTER = /^%?\s*(?:[|│┃·╵╷]|[╭╰┌└]|:(?: |$)|`-{3}|\.\.\.(?:$|\s+[|:]))/;
 const UNDERLINE = /^[\s|│┃·]*[\^~][\s^~-]*$/;
-const POINTER = /^[\s|│┃·]*[\^~─┬╰-]/;
+const POINTER = /^%?[\s|│┃·╵:]*(?:[\^~─┬╰-]|`-)/;
 const WORDS = /[A-Za-z]{2}/;
 
 export function isInCodeFrame(text: string): boolean {
@@ -18,7 +18,7 @@ export function codeFrameWorth(texts: readonly string[], row: number): number | 
   const [text, next] = [matchable(texts[row]), matchable(texts[row + 1] ?? "")];
   if (QUOTED_LINE.test(text)) {
     const isPointedAt =
-      MARKED_LINE.test(text) || (POINTER.test(next) && !QUOTED_LINE.test(next) && /[\^~┬]/.test(next));
+      MARKED_LINE.test(text) || (POINTER.test(next) && !QUOTED_LINE.test(next) && /[\^~┬]|· +─/.test(next));
     return isPointedAt ? Worth.Detail : Worth.Aside;
   }
   // A label under the code, such as "expected u64, found u32", is part of the message.

@@ -29,7 +29,9 @@ export function foldWarnings(sheet: Sheet, warnings: readonly Finding[], hasFail
   for (const finding of warnings) {
     finding.cause = causeOf(sheet, finding, finding.messageRows.slice(0, Number(finding.headline.length < 12)));
   }
-  const causes = [...Map.groupBy(warnings, (finding) => finding.cause).values()];
+  // Within one rule, other numbers, such as a line's length, are not another message.
+  const keyOf = ({ kind, cause }: Finding): string => (kind ? kind + cause.replace(/\b\d+\b/g, "") : cause);
+  const causes = [...Map.groupBy(warnings, keyOf).values()];
   const tokens =
     causes.length > 200 ? Infinity : causes.reduce((sum, [{ cause }]) => sum + estimateTokens(cause) + 15, 0);
   const fits = tokens < sheet.allowance * (hasFailures ? 0.15 : 0.4);

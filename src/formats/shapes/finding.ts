@@ -13,9 +13,12 @@ const MOST_DETAIL_LINES = 18;
 /** Lines that carry the values or the reason, however far down they stand. */
 const TELLING =
   /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|> |(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
-const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+)?\s*\S+:\d+(?::\d+)?[:']?\s*\w*$/;
+const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+|,-|Location:)?\s*\S+:\d+(?::\d+)?[:'\]]?\s*\w*$/;
 const BOILERPLATE =
   /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|[{}\]),]+|-{2,3}|\.{3})$/;
+
+/** A message that would be the same whatever went wrong. */
+const SAYS_NOTHING = /^[\w.: ]{0,60}(?:Error|Exception|[Ff]ail(?:ed|ure))[.!:]?$/;
 
 const MARKED_AS_ERROR = /^\s*[×✖] /;
 
@@ -74,8 +77,8 @@ function rateStructure(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: n
       continue;
     }
     endTrace();
-    const quoteWorth = isDeclared ? undefined : codeFrameWorth(texts, row);
     const place = !isDeclared && ONLY_A_PLACE.test(text) ? placeIn(text) : undefined;
+    const quoteWorth = isDeclared || (place && !finding.place) ? undefined : codeFrameWorth(texts, row);
     if (isHidden || (!isDeclared && (isDecoration(text) || BOILERPLATE.test(text)))) sheet.rate(row, Worth.Aside);
     // Only the first quote is of the fault itself; later ones belong to notes and suggestions.
     else if (quoteWorth === Worth.Detail) sheet.rate(row, quotes++ ? Worth.Aside : quoteWorth);
@@ -161,5 +164,8 @@ export function readFinding(sheet: Sheet, rule: Rule, extent: Extent): Finding {
   // Where the format says which lines are the message, the arguments and output around them are not the cause.
   const telling = finding.isFailure ? messageRows.filter((row) => rule.shows?.test(matchable(sheet.texts[row]))) : [];
   finding.cause = causeOf(sheet, finding, telling.length ? telling : messageRows);
+  // Bare assertions have one cause only if they are one statement.
+  if (finding.frameCount && SAYS_NOTHING.test(finding.cause.slice(finding.cause.lastIndexOf("\n") + 1)))
+    finding.origin ??= finding.place;
   return finding;
 }

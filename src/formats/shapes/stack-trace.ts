@@ -10,7 +10,7 @@ const PLACE_OF_FUNCTION = /^\s+(?:\S+\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?(?: fp=.*)
 const FUNCTION = /^\s*(?:\d+: +\S|created by |\S+\(.*\)$)/;
 const NUMBERED_FUNCTION = /^ {2,3}\d+: +(?:0x[0-9a-f]+ - )?[\w<]\S*(?: as \S+)?$/;
 const LIBRARY =
-  /node_modules|\bnode:|\(internal\/|\((?:<anonymous>|native|index \d+)\)|(?:site|dist)-packages|[/\\][Ll]ib[/\\]python\d|<frozen |<internal:|\/gems\/|\/lib\/ruby\/|\/vendor\/|\/rustc\/|\.cargo\/registry|\.rustup\/|\/go\/src\/(?:runtime|testing|net|sync|time|internal|reflect|os|io|bufio)\b|\/pkg\/mod\/|_testmain\.go|\/usr\/(?:lib|include|libexec|local\/go)\/|\/lib\/x86_64|libc\.so|lib[at]san|libsanitizer|sysdeps\/|\/csu\/|\b_start\b|^\s*\.\.\. \d+ |^\s*at (?:app\/\/)?(?:javax?|jdk|sun|com\.sun|kotlinx?|scala|groovy|junit|worker|reactor|System|Microsoft|Xunit|NUnit|com\.(?:google|fasterxml|zaxxer)|io\.(?:netty|grpc)|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|apache|gradle|codehaus|eclipse|springframework|hibernate|postgresql))\./;
+  /node_modules|\bnode:|\(internal\/|\((?:<anonymous>|native|index \d+)\)|(?:site|dist)-packages|[/\\][Ll]ib[/\\]python\d|<frozen |<internal:|\/gems\/|\/lib\/ruby\/|\/vendor\/|\/rustc\/|\.cargo\/registry|\.rustup\/|\/go\/src\/(?:runtime|testing|net|sync|time|internal|reflect|os|io|bufio)\b|\/pkg\/mod\/|_testmain\.go|\/usr\/(?:lib|include|libexec|local\/go)\/|\/lib\/x86_64|libc\.so|lib[at]san|libsanitizer|sysdeps\/|\/nptl\/|\/csu\/|\b_start\b|^\s*\.\.\. \d+ |^\s*at (?:app\/\/)?(?:javax?|jdk|sun|com\.sun|kotlinx?|scala|groovy|junit|worker|reactor|System|Microsoft|Xunit|NUnit|com\.(?:google|fasterxml|zaxxer)|io\.(?:netty|grpc)|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|apache|gradle|codehaus|eclipse|springframework|hibernate|postgresql))\./;
 
 export interface Frame {
   /** The rows that name the function and the file. */
@@ -49,9 +49,10 @@ export function frameAt(texts: readonly string[], row: number): Frame | undefine
 }
 
 const MOST_MIDDLE_FRAMES = 8;
+const MOST_EQUAL_TRACES = 2;
 const FEWEST_LOOSE_FRAMES = 3;
 /** A quick test that spares most lines the full one. */
-const MAY_BE_FRAME = /^(?:\s|\S+(?::\d+: ?in |\(.*\)$))/;
+const MAY_BE_FRAME = /^(?:\s|#\d|\S+(?::\d+: ?in |\(.*\)$))/;
 
 /**
  * Rates one trace: where it was thrown and where the project's calls began are part of the message,
@@ -64,7 +65,8 @@ export function rateTrace(sheet: Sheet, frames: readonly Frame[]): { origin?: st
   const seen = new Set<string>();
   for (const frame of innermostFirst) {
     const isEnd = frame === own[0] || frame === own.at(-1);
-    const text = sheet.texts[frame.last];
+    // Recursion repeats a place under other numbers and arguments.
+    const text = placeIn(sheet.texts[frame.last]) ?? sheet.texts[frame.last];
     let worth: number = Worth.Aside;
     if (isEnd || (frame === own[1] && traces !== "short")) worth = Worth.Message;
     else if (traces === "full") worth = seen.has(text) ? Worth.Repeat : Worth.Listed;
@@ -92,6 +94,7 @@ export function rateTrace(sheet: Sheet, frames: readonly Frame[]): { origin?: st
 /** Rates the traces that stand under no failure, as in output that was cut at the top. */
 export function rateLooseTraces(sheet: Sheet): void {
   const { roles, texts, worths } = sheet;
+  const counts = new Map<string, number>();
   for (let row = 0; row < sheet.size; row++) {
     const frames: Frame[] = [];
     for (let at = row; roles[at] === Role.Unknown && MAY_BE_FRAME.test(matchable(texts[at])); ) {
@@ -104,6 +107,10 @@ export function rateLooseTraces(sheet: Sheet): void {
     const end = frames[frames.length - 1].end;
     if (roles.subarray(row, end + 1).some((role) => role !== Role.Unknown)) continue;
     rateTrace(sheet, frames);
+    // A dump of all threads has the same trace for each idle one.
+    const key = frames.map(({ last }) => placeIn(texts[last]) ?? texts[last]).join();
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    if ((counts.get(key) ?? 0) > MOST_EQUAL_TRACES) worths.fill(Worth.Repeat, row, end + 1);
     roles.fill(Role.Context, row, end + 1);
     for (; row <= end; row++) worths[row] = Math.min(worths[row], Worth.Alarming);
     row = end;

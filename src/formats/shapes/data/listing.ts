@@ -12,7 +12,8 @@ const FEWEST_KEYS = 3;
 const SAMPLED_ROWS = 300;
 /** A listing starts this near the top, or after a blank line. */
 const LEAD_ROWS = 8;
-const MESSAGE = /^\s*(?:error|warning|warn|fatal|panic|note|info|debug|FAIL|\w+(?:Error|Exception))(?:\[.*\])?: ./i;
+const MESSAGE =
+  /^\S+\.\w+:\d+: |^\s*(?:error|warning|warn|fatal|panic|note|info|debug|FAIL|\w+(?:Error|Exception))(?:\[.*\])?: ./i;
 
 /** Whether the rows are fields, and not a log whose lines start with a word and a colon. */
 function readsAsFields(texts: readonly string[], first: number, last: number): boolean {

@@ -12,13 +12,14 @@ import {
 } from "./answers.ts";
 import { type Column, columnsOf, templateOf } from "./columns.ts";
 import { childrenOf, type Datum, identifiersOf } from "./datum.ts";
-import { extremesIn, failuresIn, type Group, isStateColumn, odditiesIn } from "./standouts.ts";
+import { extremesIn, failuresIn, type Group, isRanking, isStateColumn, odditiesIn } from "./standouts.ts";
 
 /** A record this large is a document of its own, which may be shown in part. */
 export const LARGE_RECORD = 500;
 const FEWEST_TO_SAMPLE = 20;
 const FEWEST_TO_SEARCH = 6;
 const MOST_TALLIED = 8;
+const TOP_OF_A_RANKING = 25;
 const MOST_NAMED = 40;
 const FEWEST_OF_A_MAP = 8;
 
@@ -122,6 +123,7 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
   // In a catalogue most things are unusual in some way, which is of no use to a reader who looks one up.
   const isLookUp = isAnswered && isSearched && isDistinct && !asksAboutTrouble(query);
   const others = columns.filter((column) => !asked.includes(column));
+  const top = !isSearched && columns.some(isRanking) ? Math.min(count, TOP_OF_A_RANKING) : 0;
   const oddities = isLookUp ? [] : others.flatMap((column) => odditiesIn(column, count));
   const ranked = asksForExtremes(query) ? [...asked, ...others.slice(0, MOST_TALLIED)] : isSearched ? [] : asked;
   const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
@@ -140,7 +142,7 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
       ...ranked.flatMap(extremesIn),
       ...oddities.sort((a, b) => a.length - b.length),
     ],
-    samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...firstOfEachState])],
+    samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...Array(top).keys(), ...firstOfEachState])],
     telling: [
       ...asked.filter(({ categories }) => categories?.size !== 1),
       ...columns.filter((column) => isStateColumn(column) && column.depth <= 2),

@@ -29,6 +29,7 @@ const RARE_SHARE = 0.03;
 const MOST_RARE_SHARE = 0.2;
 /** An outlier lies this many times the width of the middle 80% beyond it. */
 const OUTLIER_SPANS = 4;
+const FEWEST_RANKS = 8;
 const EXTREMES = 3;
 
 export const isStateColumn = ({ key }: Column): boolean => STATE_KEY.test(key);
@@ -178,4 +179,14 @@ export function extremesIn(column: Column): Group[] {
   const order = [...numbers.keys()].filter((index) => !Number.isNaN(numbers[index]));
   order.sort((a, b) => numbers[b] - numbers[a]);
   return [picksAt(column, order.slice(0, EXTREMES)), picksAt(column, order.slice(-EXTREMES).reverse())];
+}
+
+/** Whether the records are sorted by this amount, largest first, as in a profile. Ids and dates that count down never tie. */
+export function isRanking(column: Column): boolean {
+  const amounts = column.sample.map(quantityOf);
+  const falls = amounts.every((amount, index) => amount <= (amounts[index - 1] ?? amount));
+  const distinct = new Set(amounts).size;
+  return (
+    falls && distinct >= FEWEST_RANKS && distinct < amounts.length && amounts[0] > amounts[amounts.length >> 1] * 3
+  );
 }

@@ -58,6 +58,14 @@ export function isAlignedHeader(text: string): boolean {
   return words.length >= 2 && named.length >= words.length * 0.75 && !/\d\d/.test(text);
 }
 
+/** A profiler's or a benchmark's header is in lower case, and is told by the columns of numbers under it. */
+export function headsNumbers(text: string, next: string): boolean {
+  return (
+    /^\s*[a-z][a-z%_/]*(?: +[a-z][a-z%_/:()]*){2,}$/.test(text) &&
+    /^(?: +\d[\d./]*(?:%|[a-zA-Z]{1,2})?){2,} /.test(next)
+  );
+}
+
 /** Between each two words of the header, the place that is blank in nearly every row, if there is one. */
 function guttersOf(header: string, sample: readonly string[]): number[] {
   const gutters: number[] = [];

@@ -4,7 +4,15 @@ import type { Shape } from "../index.ts";
 import { hideRows, isFree, isMainContent, isReport, noteTally, showRows, tokensIn } from "./claim.ts";
 import { childrenOf, Datum, Keep, listOf } from "./datum.ts";
 import { plan } from "./plan.ts";
-import { isAlignedHeader, isRule, readAligned, readBoxed, readDelimited, type Table } from "./table-reader.ts";
+import {
+  headsNumbers,
+  isAlignedHeader,
+  isRule,
+  readAligned,
+  readBoxed,
+  readDelimited,
+  type Table,
+} from "./table-reader.ts";
 
 const NAME = "table";
 const FEWEST_RECORDS = 8;
@@ -22,6 +30,7 @@ function tableAt({ texts }: Sheet, row: number, isAfterBreak: boolean): Table | 
   if (mayBeRule && isRule(texts[row + 1]) && texts[row].trim() && !isRule(texts[row]))
     return readBoxed(texts, row) ?? readAligned(texts, row);
   if (!isAfterBreak) return undefined;
+  if (headsNumbers(texts[row], texts[row + 1])) return readAligned(texts, row);
   const delimited = row < LEAD_ROWS ? readDelimited(texts, row) : undefined;
   if (delimited && delimited.rows.length >= FEWEST_RECORDS) return delimited;
   return isAlignedHeader(texts[row]) ? readAligned(texts, row) : undefined;

@@ -1,0 +1,104 @@
+import { describe, expect, test } from "bun:test";
+import { caseNamed } from "../support/fixtures.ts";
+import { sandbox } from "../support/tc.ts";
+
+const box = sandbox();
+const pipe = (input, ...args) => box.tc(["pipe", ...args], { input }).stdout;
+const failed = (input) => pipe(input, "--exit-code", "1");
+const lines = (count, line) => Array.from({ length: count }, (_, n) => `${line(n)}\n`).join("");
+const word = (n) => [...String(n + 100)].map((digit) => "bakolitemu"[digit]).join("");
+const passes = lines(80, (n) => `test_${word(n)} (bay.Tests.test_${word(n)}) ... ok`);
+
+describe("a failure stays with its test and place", () => {
+  test("bare assertions on different lines are different failures", () => {
+    const failure = (name, line, code) =>
+      `${"=".repeat(70)}\nFAIL: ${name} (bay.Tests.${name})\nTraceback (most recent call last):\n  File "bay.py", line ${line}, in ${name}\n    assert ${code}\nAssertionError\n\n`;
+    const text = failed(passes + failure("test_fee", 4, "fee == 3") + failure("test_gate", 9, "gate.is_open"));
+    expect(text).toContain("assert gate.is_open");
+    expect(text).not.toContain("same failure");
+  });
+
+  test("a message is shown with the rows that it is indented under", () => {
+    const story = (n) => `Story ${n}\n  the fee is ${n * 3}\n${n === 40 ? "    CHECK FAILED: got 7\n" : ""}`;
+    expect(failed(lines(90, story))).toContain("Story 40\n  the fee is 120\n    CHECK FAILED: got 7");
+  });
+
+  test("a title that looks like every other is shown above its error", () => {
+    const check = (n) => `CASE: bay ${n}\n\nbay.cc:${n}: ${n === 40 ? "ERROR: is taken" : "SUCCESS: is free"}\n`;
+    expect(failed(lines(90, check))).toContain("CASE: bay 40\n\nbay.cc:40: ERROR: is taken");
+  });
+
+  test("a repeated title is shown above what is new under it", () => {
+    const issue = (n) => `Risk: weak hash in use here\n  Rated: low by the default profile\n  In: ${word(n)}\n`;
+    expect(failed(passes + lines(6, issue))).toMatch(/Risk: weak hash in use here\n.*\n {2}In: abl\n/);
+  });
+
+  test("cmocka's values and line stay above the test's name", () => {
+    const run = (n) => `[ RUN      ] bay_${n}\n[       OK ] bay_${n}`;
+    const failure = (name, line) =>
+      `[ RUN      ] ${name}\n[  ERROR   ] --- 0 != ${line}\n[   LINE   ] --- bay.c:${line}: error: Failure!\n[  FAILED  ] ${name}\n`;
+    const text = failed(lines(60, run) + failure("fee", 4) + failure("gate", 9) + lines(9, run));
+    expect(text).toContain("0 != 9\n[   LINE   ] --- bay.c:9: error: Failure!\n[  FAILED  ] gate");
+  });
+
+  test("a file URL is not read as a drive letter", () => {
+    const error = (n) => `X1 [ERROR]: The fee has no type.\n    at file:///app/bay.js:${n + 1}:7\n`;
+    expect(failed(lines(40, error))).toContain("[same: file:///app/bay.js:2, 3,");
+  });
+});
+
+describe("what is routine folds", () => {
+  test("passes timed in microseconds are all counted", () => {
+    expect(failed(`${lines(90, (n) => `bay ${word(n)} ... ok (${n}µs)`)}done\n`)).toContain("90 passing lines");
+  });
+
+  test("skipped tests", () => {
+    const skips = lines(50, (n) => `test_${word(n)} (bay.Tests.test_${word(n)}) ... skipped 'no database'`);
+    expect(pipe(`${skips}${passes}Ran 130 tests in 0.1s\n\nOK (skipped=50)\n`)).not.toContain("no database");
+  });
+
+  test("a debugger's recursion and idle threads", () => {
+    const frame = (n, name, line) => `#${n}  0x0000555555555${100 + n} in ${name} (depth=${n}) at bay.c:${line}`;
+    const idle = (n) => `Thread ${n}:\n${lines(3, (at) => frame(at, "idle", 20 + at))}`;
+    const text = pipe(`${lines(9, idle)}Thread 10:\n${lines(99, (n) => frame(n, "walk", 6))}${frame(99, "main", 9)}\n`);
+    expect(text).toContain("in main (depth=99) at bay.c:9");
+    expect(text.match(/ in (?:walk|idle) /g).length).toBeLessThan(10);
+  });
+
+  test("a linter's lines without a column name every kind and file", () => {
+    const unused = lines(600, (n) => `src/${n < 590 ? "bay" : "gate"}.py:${n + 1}: unused name '${word(n)}'`);
+    const text = failed(`${unused}src/fee.py:3: code after return\n`);
+    for (const fact of ["gate.py", "src/fee.py:3: code after return"]) expect(text).toContain(fact);
+    expect(text.length).toBeLessThan(1000);
+  });
+
+  test("warnings drawn by miette, behind its errors", () => {
+    const { bytes } = caseNamed("oxlint-findings");
+    expect(failed(bytes).length).toBeLessThan(bytes.length / 5);
+  });
+});
+
+describe("what was asked for stays", () => {
+  test("the top of a profile, with its header", () => {
+    const row = (n) =>
+      `${`${n + 1}`.padStart(8)}${(9 / (n + 1)).toFixed(2).padStart(9)}  ${word(n)}.py:1(${word(n * 7)})`;
+    const text = pipe(`Ordered by time\n\n   calls  seconds  function\n${lines(900, row)}`);
+    expect(text).toContain("calls seconds function");
+    for (let n = 0; n < 20; n++) expect(text).toContain(` ${word(n)}.py`);
+    expect(text.length).toBeLessThan(3000);
+  });
+
+  test("the lines around the one that a query names", () => {
+    const entry = (n) => `Permit\n  valid until day ${5000 + n}\n  zone ${n % 7} (north side)\n  held by ${word(n)}`;
+    const text = pipe(lines(300, entry), "--query", `when does ${word(170)} expire`);
+    expect(text).toContain("valid until day 5170");
+    expect(text.length).toBeLessThan(8000);
+  });
+
+  test("npm's notices about a package", () => {
+    const files = lines(60, (n) => `npm notice 1.${n}kB lib/${word(n)}.js`);
+    expect(pipe(`${files}npm notice total files: 60\nbay-1.0.0.tgz\n`, "--cmd", "npm pack")).toContain(
+      "total files: 60",
+    );
+  });
+});

@@ -11,3 +11,17 @@ export function messageOf(error: unknown): string {
 export function causeOf(error: unknown): string {
   return /^\w+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
 }
+
+/** A system error's code, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
+}
+
+/** The result of `work`, or nothing if it throws. */
+export function orNothing<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,7 +1,7 @@
 // Points Codex's own provider at the gateway, so that its sign-in and its list of conversations stay as they are.
 // The changed line keeps what it replaced in a comment, which is all that removal needs.
 import { existsSync, readFileSync } from "node:fs";
-import { messageOf, UserError } from "../index.ts";
+import { messageOf, orNothing, UserError } from "../index.ts";
 import type { GatewayRoute } from "./types.ts";
 
 interface Config {
@@ -29,11 +29,7 @@ function providerIn(text: string): { name: string; url?: string } {
 }
 
 function urlIn(text: string): string | undefined {
-  try {
-    return providerIn(text).url;
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => providerIn(text).url);
 }
 
 function add(current: string, link: string): string {

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { orNothing } from "../index.ts";
 
 const TAIL_BYTES = 512 << 10;
 
@@ -10,14 +11,6 @@ function tailOf(path: string): Buffer {
     return tail.subarray(0, readSync(fd, tail, 0, tail.length, size - tail.length));
   } finally {
     closeSync(fd);
-  }
-}
-
-function orNothing<Value>(attempt: () => Value): Value | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,5 +1,5 @@
-import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { isFile } from "../index.ts";
 import { mcpEntry, xdgConfig } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
@@ -18,7 +18,7 @@ const RULES_FILES = [
 
 function rulesFile(project: string): string {
   const paths = RULES_FILES.map((name) => join(project, name));
-  return paths.find((path) => existsSync(path) && statSync(path).isFile()) ?? join(project, "AGENTS.md");
+  return paths.find(isFile) ?? join(project, "AGENTS.md");
 }
 
 export default {

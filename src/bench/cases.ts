@@ -1,8 +1,9 @@
 // Reads a folder of labelled cases: cases*.jsonl, and the output files that their rows name.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isTable, type Kind, mismatch, text, textList, wholeNumber } from "../config/kinds.ts";
 import { messageOf, UserError } from "../errors.ts";
+import { isFolder, namesIn } from "../system/index.ts";
 
 export interface Case {
   id: string;
@@ -31,7 +32,7 @@ const isCaseList = (name: string): boolean => /^cases.*\.jsonl$/i.test(name);
 export function defaultFolder(): string {
   for (let root = resolve("."); root !== dirname(root); root = dirname(root)) {
     const folder = join(root, FIXTURES);
-    if (existsSync(folder) && readdirSync(folder).some(isCaseList)) return folder;
+    if (namesIn(folder).some(isCaseList)) return folder;
   }
   throw new UserError(`name a folder of cases*.jsonl. The default, ${FIXTURES}, is only in a checkout of tc.`);
 }
@@ -59,8 +60,8 @@ function parseCase(line: string, folder: string): Case {
 }
 
 export function readCases(folder: string): Case[] {
-  if (!existsSync(folder) || !statSync(folder).isDirectory()) throw new UserError(`${folder} is not a folder.`);
-  const lists = readdirSync(folder).filter(isCaseList).sort();
+  if (!isFolder(folder)) throw new UserError(`${folder} is not a folder.`);
+  const lists = namesIn(folder).filter(isCaseList);
   const cases = lists.flatMap((name) =>
     readFileSync(join(folder, name), "utf8")
       .split("\n")

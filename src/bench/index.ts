@@ -72,10 +72,10 @@ async function scoreCase(labelled: Case, counter: Counter, options: BenchOptions
 }
 
 function total(scores: CaseScore[]): Totals {
-  const sum = (of: (score: CaseScore) => number) => scores.reduce((sum, score) => sum + of(score), 0);
-  const percent = (share: number) => Math.round(share * 1000) / 10;
-  const mean = (of: (score: CaseScore) => number) => percent(sum(of) / scores.length);
-  const cost = (score: CaseScore) => score.shownTokens + (score.lost.length ? score.rawTokens : 0);
+  const sum = (of: (score: CaseScore) => number): number => scores.reduce((sum, score) => sum + of(score), 0);
+  const percent = (share: number): number => Math.round(share * 1000) / 10;
+  const mean = (of: (score: CaseScore) => number): number => percent(sum(of) / scores.length);
+  const cost = (score: CaseScore): number => score.shownTokens + (score.lost.length ? score.rawTokens : 0);
   const [rawTokens, shownTokens] = [sum((score) => score.rawTokens), sum((score) => score.shownTokens)];
   return {
     cases: scores.length,

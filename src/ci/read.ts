@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 // The build for Node looks for worker threads at run time.
 import { unzipSync } from "fflate/browser";
-import { causeOf, messageOf, UserError } from "../errors.ts";
+import { causeOf, codeOf, messageOf, UserError } from "../errors.ts";
 import type { CiLog } from "./types.ts";
 
 export const MAX_LOG_BYTES = 256 << 20;
@@ -64,7 +64,7 @@ function fileBytes(path: string): Uint8Array {
     return readFileSync(path);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const isFolder = (error as NodeJS.ErrnoException).code === "EISDIR";
+    const isFolder = codeOf(error) === "EISDIR";
     throw new UserError(`Cannot read ${path}: ${isFolder ? "it is a folder" : causeOf(error)}.`);
   }
 }

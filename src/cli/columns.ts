@@ -4,7 +4,7 @@ export function columns(rows: readonly (readonly (string | number)[])[]): string
     width: rows.reduce((most, row) => Math.max(most, Bun.stringWidth(`${row[column]}`)), 0),
     isNumeric: rows.some((row) => typeof row[column] === "number"),
   }));
-  const cell = (value: string | number, column: number) => {
+  const cell = (value: string | number, column: number): string | number => {
     if (column === layout.length - 1 && !layout[column].isNumeric) return value;
     const padding = " ".repeat(layout[column].width - Bun.stringWidth(`${value}`));
     return layout[column].isNumeric ? padding + value : value + padding;

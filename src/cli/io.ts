@@ -1,7 +1,7 @@
 // Standard streams by file descriptor: the first touch of process.stdout costs more than a digest.
 import { fstatSync, openSync, readFileSync, readSync, writeSync } from "node:fs";
 import type { Writable } from "node:stream";
-import { causeOf, UserError } from "../index.ts";
+import { causeOf, codeOf, UserError } from "../index.ts";
 
 export const STDIN = 0;
 export const STDOUT = 1;
@@ -15,7 +15,7 @@ function whenReady(transfer: () => number): number {
     try {
       return transfer();
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      if (codeOf(error) !== "EAGAIN") throw error;
       Bun.sleepSync(1);
     }
   }
@@ -28,7 +28,7 @@ export function write(fd: number, data: string | Uint8Array): boolean {
     for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(fd, bytes, done));
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EPIPE") return false;
+    if (codeOf(error) === "EPIPE") return false;
     throw error;
   }
 }

@@ -1,10 +1,10 @@
 // Remembers what was parsed. Any trouble here costs time only, so every error is a miss.
 import { deserialize, serialize } from "bun:jsc";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
 import { loadSettings } from "../config/index.ts";
-import { statePaths } from "../system/index.ts";
+import { hashOf, statePaths, writePrivate } from "../system/index.ts";
 
 /** Each shelf is a folder with limits of its own, so that a check stays cheap. */
 const SHELVES = {
@@ -23,7 +23,7 @@ function buildSeed(): bigint {
 }
 
 const folderOf = (shelf: Shelf): string => join(statePaths().cache, "code", shelf);
-const fileOf = (shelf: Shelf, key: string): string => join(folderOf(shelf), Bun.hash.xxHash3(key).toString(16));
+const fileOf = (shelf: Shelf, key: string): string => join(folderOf(shelf), hashOf(key));
 
 export function readCache<T>(shelf: Shelf, key: string): T | undefined {
   try {
@@ -40,9 +40,9 @@ export function writeCache(shelf: Shelf, key: string, value: unknown): void {
     if (!loadSettings().store) return;
     const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), serialize(value, { binaryType: "nodebuffer" })]);
     bytes.writeBigUInt64LE(Bun.hash.xxHash64(bytes.subarray(CHECKSUM_BYTES), buildSeed()));
-    mkdirSync(folderOf(shelf), { recursive: true, mode: 0o700 });
+
     const file = fileOf(shelf, key);
-    writeFileSync(`${file}.${process.pid}`, bytes, { mode: 0o600 });
+    writePrivate(`${file}.${process.pid}`, bytes);
     renameSync(`${file}.${process.pid}`, file);
     dropOldest(shelf);
   } catch {}

@@ -6,8 +6,8 @@
  */
 export { type MapOptions, type MapResult, repositoryMap } from "./map.ts";
 export { type OutlineOptions, type OutlineResult, outline } from "./outline.ts";
-export { READ_LEVELS, type ReadLevel, type ReadOptions, type ReadResult, read } from "./read.ts";
-export { decodeText } from "./source.ts";
+export { type ReadLevel, type ReadOptions, type ReadResult, read } from "./read.ts";
+
 export { findSymbol, type SymbolOptions, type SymbolResult } from "./symbol.ts";
 export type { Definition } from "./types.ts";
 export { walkFiles } from "./walk.ts";

@@ -7,7 +7,7 @@ import { structureOf } from "./structure.ts";
 import { countLines, linesOf, prefixOf, rangeText } from "./text.ts";
 import { codeLines, type Row, rowsOf, signatureLines } from "./views.ts";
 
-export const READ_LEVELS = ["full", "no-comments", "signatures"] as const;
+const READ_LEVELS = ["full", "no-comments", "signatures"] as const;
 export type ReadLevel = (typeof READ_LEVELS)[number];
 
 export interface ReadOptions extends FileOptions {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { utf16Transcoder } from "../digest/encoding.ts";
-import { messageOf, UserError } from "../errors.ts";
+import { codeOf, messageOf, UserError } from "../errors.ts";
 
 const MOST_BYTES = 256 << 20;
 const SNIFFED_CHARACTERS = 8000;
@@ -13,7 +13,7 @@ export function onPath<T>(path: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
-    throw new UserError(`${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
+    throw new UserError(`${path}: ${CAUSES[codeOf(error) ?? ""] ?? messageOf(error)}`);
   }
 }
 

@@ -14,7 +14,7 @@ export interface Decision {
   report: CompressReport;
 }
 
-export function showCommand(id: string): string {
+function showCommand(id: string): string {
   return `${programName()} show ${id} [A-B | --grep RE]`;
 }
 

@@ -1,18 +1,11 @@
 // Puts a session's memory between the digest and the decision. Whatever goes wrong with it, the content is sent.
 import { Digester } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
+import { orNothing } from "../errors.ts";
 import { type Delivery, Memory, type Recollected } from "../memory/index.ts";
 import { forgetSession, type Spool } from "../store/index.ts";
 import { type Decision, decide } from "./decide.ts";
 import { type Plan, REMEMBERED_BYTES } from "./plan.ts";
-
-function attempt<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 /** One output's use of memory: `loosened`, then `decide` unless the original has to pass, and last `keep`. */
 export class Remembering {
@@ -26,12 +19,12 @@ export class Remembering {
     private readonly original: Spool,
     private readonly exitCode = plan.options.exitCode,
   ) {
-    this.memory = attempt(() => new Memory({ ...plan.options, ...plan.digest, session }));
+    this.memory = orNothing(() => new Memory({ ...plan.options, ...plan.digest, session }));
   }
 
   /** The digest made again with more room, if the agent has gone back for what this format hid. */
   loosened(digest: Digest): Digest {
-    const looseness = digest.hidesText && attempt(() => this.memory?.loosenessOf(digest.format));
+    const looseness = digest.hidesText && orNothing(() => this.memory?.loosenessOf(digest.format));
     if (!looseness) return digest;
     const digester = new Digester({ ...this.plan.digest, looseness });
     for (const part of this.original.replay()) digester.write(part);
@@ -43,7 +36,7 @@ export class Remembering {
     const { options } = this.plan;
     if (digest.reason === "user-input" || digest.reason === "binary") return decide(digest, this.original, options);
     this.compared = digest;
-    const recollected = attempt(() => this.memory?.recollect(digest, this.text(), this.exitCode));
+    const recollected = orNothing(() => this.memory?.recollect(digest, this.text(), this.exitCode));
     const shorter = recollected && (await this.withReferences(recollected));
     if (shorter) {
       this.recollected = recollected;
@@ -76,14 +69,14 @@ export class Remembering {
       if (this.memory) return true;
     } catch {}
     // A log that misses an output would pass an older one off as the last.
-    attempt(() => forgetSession(this.session));
+    orNothing(() => forgetSession(this.session));
     return false;
   }
 
   private text(): string | undefined {
     if (this.original.size > REMEMBERED_BYTES) return undefined;
     const bytes = Buffer.concat([...this.original.replay()]);
-    return attempt(() => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+    return orNothing(() => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
   }
 
   /** `hostTokens` speaks of the original only; a replacement is bound by `maxChars`. */

@@ -105,7 +105,7 @@ export function setSetting(key: string, typed: string, inProject: boolean): void
 /** Removes `key` from the file. It may be an unknown key that the file holds. */
 export function unsetSetting(key: string, inProject: boolean): void {
   const [path, kind] = [configPath(inProject), kindOf(key)];
-  const isInFile = () => existsSync(path) && valueIn(readConfigFile(path).text, key) !== undefined;
+  const isInFile = (): boolean => existsSync(path) && valueIn(readConfigFile(path).text, key) !== undefined;
   if (typeof kind === "string" && !isInFile()) throw new UserError(kind);
   edit(path, (text) => withoutSetting(text, key));
 }

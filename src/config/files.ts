@@ -1,7 +1,8 @@
 // Reading a settings folder: config.toml, filters/*.toml and plugins/*.toml.
-import { existsSync, readdirSync, readFileSync, statSync, writeSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
+import { namesIn } from "../system/index.ts";
 import type { Table } from "./kinds.ts";
 
 export const CONFIG_FILE = "config.toml";
@@ -52,11 +53,10 @@ export function readConfigFile(path: string, project?: string): ConfigFile {
 }
 
 export function readFolder(folder: string, report: Report, project?: string): ConfigFolder {
-  const read = (path: string) => orReport(path, report, () => readConfigFile(path, project));
-  const readAll = (path: string) =>
-    (existsSync(path) ? (orReport(path, report, () => readdirSync(path)) ?? []) : [])
+  const read = (path: string): ConfigFile | undefined => orReport(path, report, () => readConfigFile(path, project));
+  const readAll = (path: string): ConfigFile[] =>
+    (orReport(path, report, () => namesIn(path)) ?? [])
       .filter((name) => /^[^.].*\.toml$/i.test(name))
-      .sort()
       .flatMap((name) => read(join(path, name)) ?? []);
   const config = join(folder, CONFIG_FILE);
   return {

@@ -141,7 +141,7 @@ function faultsInFilter(filter: Table, compile: Format["compile"]): string[] {
 /** A filter named after its file. Throws a `UserError` that lists all of its faults. */
 export function parseFilter(file: ConfigFile): Filter {
   const compiled = new Map<string, Pattern>();
-  const compile = (source: string) => compiled.getOrInsertComputed(source, filterPattern);
+  const compile = (source: string): Pattern => compiled.getOrInsertComputed(source, filterPattern);
   const table = parseToml(file.text);
   const faults = faultsInFilter(table, compile);
   if (faults.length) throw new UserError(faults.join(" "));

@@ -1,17 +1,8 @@
 // A project's .tc folder counts only while each of its files has the hash that the user approved.
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "../errors.ts";
-import { statePaths } from "../system/index.ts";
+import { isFile, isFolder, namesIn, readJson, statePaths, writePrivate } from "../system/index.ts";
 import { type ConfigFolder, parseToml, type Report, readFolder } from "./files.ts";
 import { textList } from "./kinds.ts";
 
@@ -39,8 +30,7 @@ const recordPath = (root: string): string => join(recordsFolder(), `${sha256(roo
 export function findProject(cwd: string): string | undefined {
   for (let root = resolve(cwd); ; root = dirname(root)) {
     const folder = join(root, PROJECT_FOLDER);
-    if (existsSync(folder) && statSync(folder).isDirectory() && folder !== statePaths().config)
-      return realpathSync(root);
+    if (isFolder(folder) && folder !== statePaths().config) return realpathSync(root);
     if (root === dirname(root)) return undefined;
   }
 }
@@ -63,7 +53,7 @@ function programFiles(pluginText: string, root: string): string[] {
     const words = [parseToml(pluginText).run].flat();
     return (textList.accepts(words) ? words : [])
       .map((word) => resolve(root, word))
-      .filter((path) => path.startsWith(join(root, sep)) && existsSync(path) && statSync(path).isFile());
+      .filter((path) => path.startsWith(join(root, sep)) && isFile(path));
   } catch {
     // A plugin whose file cannot be parsed never runs.
     return [];
@@ -75,7 +65,7 @@ function hashFiles(root: string, { config, filters, plugins }: ConfigFolder): Ha
   const texts = new Map([config ?? [], filters, plugins].flat().map(({ path, text }) => [path, text]));
   const programs = plugins.flatMap(({ text }) => programFiles(text, root));
   const paths = new Set([...texts.keys(), ...filesUnder(join(root, PROJECT_FOLDER)), ...programs]);
-  const hash = (path: string) => {
+  const hash = (path: string): string => {
     if (statSync(path).size > MAX_FILE_BYTES) throw new UserError(`${path} is larger than 256 MB.`);
     return sha256(texts.get(path) ?? readFileSync(path));
   };
@@ -83,12 +73,8 @@ function hashFiles(root: string, { config, filters, plugins }: ConfigFolder): Ha
 }
 
 function readRecord(path: string): { root: string; hashes: Hashes } | undefined {
-  try {
-    const { root, hashes } = JSON.parse(readFileSync(path, "utf8"));
-    return { root, hashes: { ...hashes } };
-  } catch {
-    return undefined;
-  }
+  const record = readJson<{ root: string; hashes?: Hashes }>(path);
+  return record ? { root: record.root, hashes: { ...record.hashes } } : undefined;
 }
 
 /** Reads a project's .tc folder and compares it with what was trusted. */
@@ -113,8 +99,7 @@ export function trustedFolder(cwd: string, report: Report): ConfigFolder | undef
 
 /** Approves the files as they were when `project` was inspected. */
 export function trustProject({ root, hashes }: Project): void {
-  mkdirSync(recordsFolder(), { recursive: true, mode: 0o700 });
-  writeFileSync(recordPath(root), JSON.stringify({ root, hashes }), { mode: 0o600 });
+  writePrivate(recordPath(root), JSON.stringify({ root, hashes }));
 }
 
 /** Returns whether the project had been trusted. */
@@ -126,6 +111,6 @@ export function revokeTrust(root: string): boolean {
 
 /** The roots of all projects that were trusted. */
 export function trustedRoots(): string[] {
-  const names = existsSync(recordsFolder()) ? readdirSync(recordsFolder()) : [];
+  const names = namesIn(recordsFolder());
   return names.flatMap((name) => readRecord(join(recordsFolder(), name))?.root ?? []).sort();
 }

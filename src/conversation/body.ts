@@ -1,3 +1,4 @@
+import { orNothing } from "../errors.ts";
 import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
 import { JsonReader } from "../formats/shapes/data/json-reader.ts";
 
@@ -40,9 +41,5 @@ export class Body {
 
 /** The value of a JSON text, or nothing if it is not one. */
 export function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => JSON.parse(json));
 }

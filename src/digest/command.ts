@@ -64,7 +64,7 @@ export function asksForHelp(command: string): boolean {
 }
 
 /** What reading this file means. A log is for digesting, so it has no kind. */
-export function readKindOfFile(path: string): ReadKind | undefined {
+function readKindOfFile(path: string): ReadKind | undefined {
   if (LOG_FILE.test(path)) return undefined;
   return SOURCE_FILE.test(path) && !LOCK_FILE.test(path) ? "exact" : "editable";
 }

@@ -47,7 +47,7 @@ function raiseNeighbours(sheet: Sheet, from: number, step: number, count: number
 }
 
 /** Shows a row with the rows that it is indented under, as in a tree, YAML or a test report. */
-export function needAncestors(sheet: Sheet, row: number): void {
+function needAncestors(sheet: Sheet, row: number): void {
   const depthOf = (at: number): number => sheet.texts[at].search(/[^\s│├└─┬|`+\\-]/);
   for (let above = row - 1, depth = depthOf(row); above >= Math.max(0, row - 2000) && depth > 0; above--) {
     if (indentOf(sheet.texts[above]) < 0 || depthOf(above) < 0 || depthOf(above) >= depth) continue;

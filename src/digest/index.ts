@@ -9,7 +9,7 @@ import { digestPage } from "./pipeline.ts";
 import type { Digest, DigestOptions, Reason } from "./types.ts";
 import { untouchedByContent, untouchedByRequest, untouchedByStart } from "./untouched.ts";
 
-export { fetchedIdsOf, programOf, type ReadKind, readKindOf, readKindOfFile } from "./command.ts";
+export { fetchedIdsOf, programOf, readKindOf } from "./command.ts";
 export { type Transcoder, utf16Transcoder } from "./encoding.ts";
 export { fileReadOf } from "./file-read.ts";
 export { withoutVolatile } from "./lines.ts";

@@ -3,7 +3,7 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createOnce, PINS, statePaths, touch } from "../index.ts";
+import { codeOf, createOnce, PINS, statePaths, touch } from "../index.ts";
 
 export interface Pin {
   /** What was sent, or nothing if the result was sent raw. */
@@ -37,7 +37,7 @@ export class PinFile {
       const packed = Buffer.concat([decipher.update(sealed.subarray(TAG_END)), decipher.final()]);
       return JSON.parse(Bun.zstdDecompressSync(packed).toString());
     } catch (error) {
-      return (error as NodeJS.ErrnoException).code === "ENOENT" ? undefined : RAW;
+      return codeOf(error) === "ENOENT" ? undefined : RAW;
     }
   }
 

@@ -4,7 +4,7 @@
  */
 import { Hono } from "hono";
 import { HTTPException } from "hono/http-exception";
-import { UserError } from "../index.ts";
+import { codeOf, UserError } from "../index.ts";
 import type { Env, Feature, ServeOptions } from "./feature.ts";
 import { FEATURES } from "./features.ts";
 import { limitRate, limitSize, localOnly, requireKey, requireToken } from "./guards.ts";
@@ -51,7 +51,7 @@ function listen(app: Hono<Env>, port: number): Bun.Server<undefined> {
     const unlimited = { maxRequestBodySize: Number.MAX_SAFE_INTEGER, idleTimeout: 0 };
     return Bun.serve({ hostname: "127.0.0.1", port, development: false, fetch: app.fetch, ...unlimited });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    if (codeOf(error) !== "EADDRINUSE") throw error;
     throw new UserError(`port ${port} is in use; choose another with --port`);
   }
 }

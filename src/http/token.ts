@@ -6,7 +6,7 @@ import { createOnce, statePaths, UserError } from "../index.ts";
 const TOKEN = /^[0-9a-f]{64}$/;
 const OTHERS_ACCESS = 0o077;
 
-export function tokenPath(): string {
+function tokenPath(): string {
   return join(statePaths().data, "serve-token");
 }
 

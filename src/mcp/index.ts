@@ -5,12 +5,12 @@
  */
 import { type McpRequestContext, McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { version } from "../../package.json";
-import { loadSettings, UserError } from "../index.ts";
+import { isFolder, loadSettings, UserError } from "../index.ts";
 import { Activity, type Call } from "./call.ts";
 import { registerResources } from "./resources.ts";
 import { workspaceFinder } from "./roots.ts";
 import { toolsFor } from "./tools/index.ts";
-import { isFolder, Workspace } from "./workspace.ts";
+import { Workspace } from "./workspace.ts";
 
 function progressOf({ mcpReq }: ServerContext): Call["progress"] {
   const progressToken = mcpReq._meta?.progressToken;

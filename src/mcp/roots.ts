@@ -37,7 +37,8 @@ export function workspaceFinder({ server }: McpServer, era: ProtocolEra, fixed: 
     if (fixed.length || !capabilities?.roots) return Workspace.of(fixed);
     if (era === "legacy") {
       // Some clients declare roots and then do not answer. They count as having none.
-      const ask = () => mcpReq.send({ method: "roots/list" }, { timeout: ROOTS_TIMEOUT_MS }).catch(() => NO_ROOTS);
+      const ask = (): Promise<{ roots: Root[] }> =>
+        mcpReq.send({ method: "roots/list" }, { timeout: ROOTS_TIMEOUT_MS }).catch(() => NO_ROOTS);
       const asked = changes;
       const workspace = known ?? workspaceOf((await ask()).roots);
       mcpReq.signal.throwIfAborted();

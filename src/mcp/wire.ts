@@ -1,5 +1,5 @@
 // MCP's stdio framing, without the SDK: its transports validate and rebuild messages, and a relay must not.
-import { UserError } from "../index.ts";
+import { orNothing, UserError } from "../index.ts";
 
 export type Json = Record<string, unknown>;
 
@@ -40,13 +40,11 @@ export async function* messageLines(chunks: AsyncIterable<Buffer>): AsyncGenerat
 
 /** A message or a batch, in which every number will be written back as it was read. Undefined if it is not JSON. */
 export function parseExactly(line: Buffer): unknown {
-  try {
-    return exactJson.parse(line.toString(), (_key, value, { source }) =>
+  return orNothing(() =>
+    exactJson.parse(line.toString(), (_key, value, { source }) =>
       typeof value === "number" && String(value) !== source ? exactJson.rawJSON(source) : value,
-    );
-  } catch {
-    return undefined;
-  }
+    ),
+  );
 }
 
 export function lineOf(message: unknown): string {

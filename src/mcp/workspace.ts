@@ -1,14 +1,10 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { UserError } from "../index.ts";
+import { isFolder, UserError } from "../index.ts";
 
 function holds(folder: string, path: string): boolean {
   return path === folder || path.startsWith(join(folder, sep));
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** The path with every symbolic link resolved, as far as it exists. */

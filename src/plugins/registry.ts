@@ -1,8 +1,9 @@
 // Adding and removing plugins' files.
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { configFolder, writeConfigFile } from "../config/edit.ts";
 import { UserError } from "../errors.ts";
+import { isFile } from "../system/index.ts";
 import { checkedSpec, type PluginSpec } from "./spec.ts";
 
 function pluginPath(name: string, inProject: boolean): string {
@@ -13,9 +14,8 @@ function pluginPath(name: string, inProject: boolean): string {
 
 /** Rewrites the words that name files, so that they are found from the folder that the plugin runs in. */
 function anchored([program, ...args]: string[], inProject: boolean): string[] {
-  const isFile = (word: string) => existsSync(word) && statSync(word).isFile();
   const root = join(dirname(configFolder(inProject)), sep);
-  const anchor = (word: string) =>
+  const anchor = (word: string): string =>
     inProject && resolve(word).startsWith(root) ? `./${relative(root, word)}` : resolve(word);
   const isOnPath = !program.includes("/") && Bun.which(program) !== null;
   if (!isOnPath && !Bun.which(resolve(program))) {

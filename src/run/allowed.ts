@@ -1,10 +1,9 @@
-// Runs a command that a model chose and no shell rule of its host has seen: only if allowed, and confined.
-import { statSync } from "node:fs";
+import type { Late } from "../compress/compressor.ts";
 import { compressStream } from "../compress/index.ts";
 import type { CompressOptions, CompressResult } from "../compress/types.ts";
 import { loadSettings, type Settings } from "../config/index.ts";
 import { UserError } from "../errors.ts";
-import { type ConfinedResult, type Confinement, runConfined, shellWord } from "../system/index.ts";
+import { type ConfinedResult, type Confinement, isFolder, runConfined, shellWord } from "../system/index.ts";
 
 const MAX_OUTPUT_MB = 256;
 const MAX_FILE_MB = 4096;
@@ -43,9 +42,7 @@ export async function runAllowed(argv: readonly string[], given: AllowedRunOptio
   const settings = loadSettings(options.cwd);
   if (!settings["mcp.run"]) throw new UserError("the user has turned running off (the setting mcp.run)");
   checkAllowed(argv, settings);
-  if (!statSync(options.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UserError(`${options.cwd} is not a folder`);
-  }
+  if (!isFolder(options.cwd)) throw new UserError(`${options.cwd} is not a folder`);
 
   const seconds = settings["mcp.timeout_seconds"];
   let result!: ConfinedResult;
@@ -71,7 +68,7 @@ export async function runAllowed(argv: readonly string[], given: AllowedRunOptio
   });
   const pieces: Uint8Array[] = [];
   const command = argv.map(shellWord).join(" ");
-  const late = () => ({ exitCode: result.exitCode, killed: result.killed });
+  const late = (): Late => ({ exitCode: result.exitCode, killed: result.killed });
   const report = await compressStream(output, (bytes) => pieces.push(bytes), { ...options, command }, late);
   const content = Buffer.concat(pieces).toString();
   return { ...report, content, killed: result.killed, ending: endingOf(result, seconds) };

@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { StoreSettings } from "../config/index.ts";
-import { INDEX, PINS, RUNS, statePaths, storeFolders } from "../system/index.ts";
+import { CLAUDE_NOTES, INDEX, namesIn, PINS, RUNS, statePaths, storeFolders } from "../system/index.ts";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
-import { filesIn, namesIn, PRUNING, type StoredFile, sizeOf, trim, trimRecords } from "./prune.ts";
+import { filesIn, PRUNING, type StoredFile, sizeOf, trim, trimRecords } from "./prune.ts";
 import { SESSIONS } from "./session-log.ts";
 
 /** What tc has learnt from outputs. The data folder may also hold what an agent's set-up needs. */
-const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS, PINS, RUNS, "claude-notes"];
+const ERASED = [OUTPUTS, DRAFTS, JOURNAL, INDEX, PRUNING, SESSIONS, PINS, RUNS, CLAUDE_NOTES];
 
 export interface GcReport {
   removed: { outputs: number; bytes: number };

@@ -1,8 +1,6 @@
-// The ledger's source of truth: one line of JSON per decision, in one file per day. It holds no output.
-import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DigestOptions, LineRange } from "../digest/types.ts";
-import { inWritableFolder, OWNER_ONLY_FILE, projectOf, withParents } from "../system/index.ts";
+import { hashOf, inWritableFolder, projectOf, writePrivate } from "../system/index.ts";
 import { LONGEST_SECRET } from "./secret-rules.ts";
 import { maskSecrets } from "./secrets.ts";
 
@@ -57,12 +55,8 @@ export interface JournalRecord {
 /** A record as its writer knows it: with the folder, and the session and command in the clear. */
 export type JournalEntry = Omit<JournalRecord, "time" | "project"> & { cwd?: string };
 
-export function hashSession(session: string): string {
-  return Bun.hash.xxHash3(session).toString(16);
-}
-
 /** Days since 1970, which is cheaper to work out than a date. */
-export function journalName(time: number): string {
+function journalName(time: number): string {
   return `${Math.floor(time / DAY_MS)}.jsonl`;
 }
 
@@ -74,13 +68,13 @@ export function record({ cwd, ...entry }: JournalEntry): void {
       time: Date.now(),
       project: projectOf(cwd),
       ...entry,
-      session: session && hashSession(session),
+      session: session && hashOf(session),
       // Masked before it is cut, since half a token no longer looks like one.
       command: command && maskSecrets(command.slice(0, LONGEST_SECRET)).slice(0, LONGEST_COMMAND),
       gaps: gaps?.length ? gaps.slice(0, MOST_GAPS) : undefined,
     };
-    const append = (path: string): void => appendFileSync(path, `${JSON.stringify(line)}\n`, { mode: OWNER_ONLY_FILE });
-    inWritableFolder((folder) => withParents(join(folder, JOURNAL, journalName(line.time)), append));
+    const text = `${JSON.stringify(line)}\n`;
+    inWritableFolder((folder) => writePrivate(join(folder, JOURNAL, journalName(line.time)), text, "a"));
   } catch {
     // There is nowhere to write, which `tc doctor` reports.
   }

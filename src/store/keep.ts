@@ -1,6 +1,7 @@
 // For files that must outlast their first writer: they are made once, and live for as long as they are used.
-import { linkSync, rmSync, utimesSync, writeFileSync } from "node:fs";
-import { OWNER_ONLY_FILE, withParents } from "../system/index.ts";
+import { linkSync, rmSync, utimesSync } from "node:fs";
+import { codeOf } from "../errors.ts";
+import { writePrivate } from "../system/index.ts";
 import { copiesOf } from "./originals.ts";
 import { Spool } from "./spool.ts";
 
@@ -8,11 +9,11 @@ import { Spool } from "./spool.ts";
 export function createOnce(path: string, content: string | Uint8Array): boolean {
   const draft = `${path}.${crypto.randomUUID()}`;
   try {
-    withParents(draft, () => writeFileSync(draft, content, { mode: OWNER_ONLY_FILE }));
+    writePrivate(draft, content);
     linkSync(draft, path);
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    if (codeOf(error) !== "EEXIST") throw error;
     return false;
   } finally {
     rmSync(draft, { force: true });

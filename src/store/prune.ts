@@ -1,17 +1,9 @@
 // Removes what is too old or too much. `gc` does it all at once; `pruneIfDue` does a little at the end of a call.
-import {
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { StoreSettings } from "../config/index.ts";
-import { INDEX, inWritableFolder, OWNER_ONLY_FILE, PINS, RUNS, withParents } from "../system/index.ts";
+import { codeOf } from "../errors.ts";
+import { INDEX, inWritableFolder, namesIn, PINS, RUNS, readJson, writePrivate } from "../system/index.ts";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";
@@ -51,10 +43,6 @@ const NEW_ROUND: Round = { after: "", bytesKept: 0, share: 1 };
 
 export const sizeOf = (files: readonly StoredFile[]): number => files.reduce((sum, file) => sum + file.size, 0);
 
-export function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).sort() : [];
-}
-
 export function filesIn(folder: string): StoredFile[] {
   return namesIn(folder).flatMap((name) => {
     const path = join(folder, name);
@@ -71,7 +59,7 @@ function removeUnlessRenewed({ path, mtimeMs }: StoredFile): void {
     if (statSync(taken).mtimeMs > mtimeMs) renameSync(taken, path);
     else rmSync(taken);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (codeOf(error) !== "ENOENT") throw error;
   }
 }
 
@@ -103,14 +91,6 @@ export function trimRecords(folder: string, { maxAgeDays }: StoreSettings): void
   trim(drafts, maxAgeDays * DAY_MS, Infinity);
 }
 
-function readRound(path: string): Round {
-  try {
-    return { ...NEW_ROUND, ...JSON.parse(readFileSync(path, "utf8")) };
-  } catch {
-    return NEW_ROUND;
-  }
-}
-
 /** Does the next few folders. Returns the round to go on with, or nothing if the store is in order. */
 function advance(folder: string, round: Round, settings: StoreSettings): Round | undefined {
   const maxBytes = settings.maxMegabytes * 2 ** 20;
@@ -137,9 +117,9 @@ export function pruneIfDue(settings: StoreSettings, bytesWritten: number): void 
       const path = join(folder, PRUNING);
       const wait = (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) - Date.now();
       if (wait > 0 && wait <= REST_MS && !hasGrown) return;
-      const save = (round: Round): void => writeFileSync(path, JSON.stringify(round), { mode: OWNER_ONLY_FILE });
-      const next = advance(folder, readRound(path), settings);
-      withParents(path, () => save(next ?? NEW_ROUND));
+
+      const next = advance(folder, { ...NEW_ROUND, ...readJson<Round>(path) }, settings);
+      writePrivate(path, JSON.stringify(next ?? NEW_ROUND));
       const dueSeconds = (Date.now() + (next ? -1000 : REST_MS)) / 1000;
       utimesSync(path, dueSeconds, dueSeconds);
     });

@@ -1,6 +1,6 @@
 // Searches stored outputs. A trigram index says which ones may hold the words; those are then read for their lines.
 import type { Database } from "bun:sqlite";
-import { UserError } from "../errors.ts";
+import { codeOf, UserError } from "../errors.ts";
 import { contentWords } from "../kernel/index.ts";
 import { storeFolders } from "../system/index.ts";
 import { withIndex } from "./database.ts";
@@ -31,7 +31,7 @@ function* textsOf(id: string): Generator<string> {
     for (const lines of wholeLines(openOriginal(id).parts(), MOST_PARTS_OF_LINE))
       yield cleanText(lines).slice(0, lines.at(-1) === 10 ? undefined : -1);
   } catch (error) {
-    if (!(error instanceof UserError) && (error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (!(error instanceof UserError) && codeOf(error) !== "ENOENT") throw error;
   }
 }
 

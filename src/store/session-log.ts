@@ -1,15 +1,15 @@
 // One file per agent context, to which each call appends a line of JSON. src/memory says what the lines mean.
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER_ONLY_FILE, statePaths, withParents } from "../system/index.ts";
-import { hashSession } from "./journal.ts";
+import { codeOf } from "../errors.ts";
+import { hashOf, statePaths, writePrivate } from "../system/index.ts";
 
 export const SESSIONS = "sessions";
 /** About a million tokens of output. Starting afresh then costs little, and needs no lock. */
 const MOST_BYTES = 1 << 20;
 
 /** Never in the spare folder: a sandbox's is out of the reach of the hook that has to erase it. */
-const logOf = (session: string): string => join(statePaths().data, SESSIONS, `${hashSession(session)}.jsonl`);
+const logOf = (session: string): string => join(statePaths().data, SESSIONS, `${hashOf(session)}.jsonl`);
 
 /** Forgets what an agent was shown. Call it whenever its context is compacted, cleared or rewound. */
 export function forgetSession(session: string): void {
@@ -18,8 +18,7 @@ export function forgetSession(session: string): void {
 
 /** One write, so that the lines of parallel calls do not mix. */
 export function appendToSession(session: string, entry: object): void {
-  const line = `${JSON.stringify(entry)}\n`;
-  withParents(logOf(session), (path) => appendFileSync(path, line, { mode: OWNER_ONLY_FILE }));
+  writePrivate(logOf(session), `${JSON.stringify(entry)}\n`, "a");
 }
 
 /** Records that the agent went back for a stored output. It never throws. */
@@ -42,7 +41,7 @@ export function readSession(session: string): unknown[] {
         .slice(0, -1)
         .map((line) => JSON.parse(line));
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
+    if (codeOf(error) === "ENOENT") return [];
   }
   forgetSession(session);
   return [];

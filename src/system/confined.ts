@@ -74,7 +74,7 @@ export async function runConfined(argv: readonly string[], limits: Confinement):
     stderr: "pipe",
     detached: true,
   });
-  const killGroup = () => {
+  const killGroup = (): void => {
     try {
       process.kill(-child.pid, "SIGKILL");
     } catch {
@@ -82,18 +82,18 @@ export async function runConfined(argv: readonly string[], limits: Confinement):
     }
   };
   let killed: ConfinedResult["killed"];
-  const stop = (why: typeof killed) => {
+  const stop = (why: typeof killed): void => {
     killed ??= why;
     killGroup();
   };
-  const abort = () => stop("aborted");
+  const abort = (): void => stop("aborted");
   const timer = setTimeout(() => stop("timeout"), limits.timeoutMs);
   limits.signal?.addEventListener("abort", abort);
   process.on("exit", killGroup);
 
   let room = limits.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES;
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
-  const collect = async (reader: (typeof readers)[number], take?: Confinement["onOutput"]) => {
+  const collect = async (reader: (typeof readers)[number], take?: Confinement["onOutput"]): Promise<Buffer> => {
     const chunks: Uint8Array[] = [];
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
       const chunk = next.value.subarray(0, room);

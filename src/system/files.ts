@@ -1,14 +1,19 @@
-import { existsSync, lstatSync, mkdirSync } from "node:fs";
+// Where tc keeps its state, and the few operations on files that its parts share.
+
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { codeOf, orNothing } from "../errors.ts";
 
 export const OWNER_ONLY_FILE = 0o600;
-export const OWNER_ONLY_FOLDER = 0o700;
+const OWNER_ONLY_FOLDER = 0o700;
 /** The folder of the SQLite index. */
 export const INDEX = "index";
 /** The folder of the gateway's decisions. */
 export const PINS = "pins";
 /** The folder that says which runs may be skipped. */
 export const RUNS = "runs";
+/** The folder of what Claude Code's hook calls leave for each other. */
+export const CLAUDE_NOTES = "claude-notes";
 
 export interface StatePaths {
   config: string;
@@ -17,7 +22,7 @@ export interface StatePaths {
 }
 
 /** Where the store goes when the data folder cannot be written, as in an agent's sandbox. */
-export function spareFolder(): string {
+function spareFolder(): string {
   return resolve(process.env.TMPDIR || process.env.TEMP || "/tmp", `tc-${process.getuid?.() ?? "user"}`);
 }
 
@@ -57,7 +62,7 @@ export function withParents<Result>(path: string, create: (path: string) => Resu
   try {
     return create(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (codeOf(error) !== "ENOENT") throw error;
     mkdirSync(dirname(path), { recursive: true, mode: OWNER_ONLY_FOLDER });
     return create(path);
   }
@@ -83,3 +88,25 @@ export function projectOf(cwd = process.cwd()): string {
   }
   return start;
 }
+
+/** Writes a file for its owner alone. With the `flag` "a" it appends, and with "wx" it replaces nothing. */
+export function writePrivate(path: string, content: string | Uint8Array, flag = "w"): void {
+  withParents(path, () => writeFileSync(path, content, { mode: OWNER_ONLY_FILE, flag }));
+}
+
+/** The value in one of tc's own files, or nothing if the file is missing or damaged. */
+export function readJson<Value>(path: string): Value | undefined {
+  return orNothing(() => JSON.parse(readFileSync(path, "utf8")));
+}
+
+/** The folder's entries in order. A missing folder has none. */
+export function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).sort() : [];
+}
+
+export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+/** A short hash of the text, in hex, to name a file by or to tell a change. It is not cryptographic. */
+export const hashOf = (text: string): string => Bun.hash.xxHash3(text).toString(16);

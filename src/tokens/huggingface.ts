@@ -15,7 +15,7 @@ export async function huggingFaceCounter(given: string): Promise<Counter> {
     const version = `${path} ${statSync(path).mtimeMs}`;
     if (last?.version !== version) {
       const tokenizer = new Tokenizer(await Bun.file(path).json(), {});
-      const count = (text: string) => tokenizer.tokenize(text, { add_special_tokens: false }).length;
+      const count = (text: string): number => tokenizer.tokenize(text, { add_special_tokens: false }).length;
       last = { version, counter: { name: path, count } };
     }
     return last.counter;

@@ -68,7 +68,13 @@ export class Replay {
     return saved;
   }
 
-  private async addOutput(text: string, task: Task, result: ResultText, transcript: string, share: number) {
+  private async addOutput(
+    text: string,
+    task: Task,
+    result: ResultText,
+    transcript: string,
+    share: number,
+  ): Promise<number> {
     const output = isPreview(task.output) ? await savedOutput(transcript, task.output) : task.output;
     const made = output && (await digestOfTask({ ...task, output }, result, { dryRun: true }));
     if (!made) return 0;

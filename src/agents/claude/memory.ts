@@ -1,7 +1,5 @@
-// Keeps context memory true: it must be forgotten whenever the agent's context may lack what it lists.
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { forgetSession } from "../../index.ts";
+import { forgetSession, namesIn } from "../../index.ts";
 import { latestRows } from "../transcript.ts";
 import { type Asker, sessionFolder } from "./events.ts";
 import { claimResult, pruneNotes, swapPrompt } from "./notes.ts";
@@ -20,7 +18,7 @@ export const forgetAgent = (asker: Asker): void => forgetSession(memoryKey(asker
 /** For a start, a clearing or a compaction. The event may not say whose context it was, so all are forgotten. */
 export function resetSession(event: Asker): void {
   const folder = join(sessionFolder(event) ?? "", "subagents");
-  const transcripts = sessionFolder(event) && existsSync(folder) ? readdirSync(folder) : [];
+  const transcripts = sessionFolder(event) ? namesIn(folder) : [];
   const subagents = transcripts.flatMap((name) => /^agent-(.*)\.jsonl$/.exec(name)?.[1] ?? []);
   for (const agent_id of [undefined, event.agent_id, ...subagents]) forgetAgent({ ...event, agent_id });
   pruneNotes();

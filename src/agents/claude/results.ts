@@ -1,7 +1,7 @@
 // The results of tools other than Bash.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type CompressOptions, digestOf, hostShows, maskSecrets, shellWord, withParents } from "../../index.ts";
+import { type CompressOptions, digestOf, hostShows, maskSecrets, shellWord, writePrivate } from "../../index.ts";
 import { contextOf } from "./context.ts";
 import { type ClaudeEvent, PREVIEW_CHARS, type Replacement, sessionFolder } from "./events.ts";
 import { currentMemory } from "./memory.ts";
@@ -72,7 +72,7 @@ async function forText(event: ClaudeEvent, text: string, hints: CompressOptions 
     ...hints,
     ...(hasUsedShell(event) ? {} : folder ? { retrieval } : { lossless: true, session: undefined }),
   }));
-  if (digest && copy) withParents(copy, (path) => writeFileSync(path, maskSecrets(text), { mode: 0o600 }));
+  if (digest && copy) writePrivate(copy, maskSecrets(text));
   return digest?.content;
 }
 

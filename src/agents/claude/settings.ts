@@ -1,7 +1,8 @@
 // Reads Claude Code's own settings, in all their layers.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
+import { namesIn } from "../../index.ts";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
@@ -40,7 +41,7 @@ export function layersOf(home: string, project: string): Layer[] {
     join(project, ".claude", "settings.json"),
     join(project, ".claude", "settings.local.json"),
     join(MANAGED, "managed-settings.json"),
-    ...(existsSync(dropIns) ? readdirSync(dropIns).map((name) => join(dropIns, name)) : []),
+    ...namesIn(dropIns).map((name) => join(dropIns, name)),
     join(userFolder(home), "remote-settings.json"),
   ];
   return [...new Set(files)].filter(existsSync).map(read);
@@ -57,5 +58,5 @@ function isRunning(pid: number): boolean {
 /** The client keeps a file named after its process for as long as a session is open. */
 export function hasOpenSession(home: string): boolean {
   const folder = join(userFolder(home), "sessions");
-  return existsSync(folder) && readdirSync(folder).some((name) => isRunning(Number(/^(\d+)\.json$/.exec(name)?.[1])));
+  return namesIn(folder).some((name) => isRunning(Number(/^(\d+)\.json$/.exec(name)?.[1])));
 }

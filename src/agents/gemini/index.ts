@@ -2,9 +2,9 @@
  * Gemini CLI. It lets a hook replace a result only with another tool's, so the digest is saved to a file
  * and the client is told to read that.
  */
-import { readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { digestOf, guessedQuery, hostShows, programName, SHORTEST_BYTES, withParents } from "../../index.ts";
+import { digestOf, guessedQuery, hashOf, hostShows, programName, SHORTEST_BYTES, writePrivate } from "../../index.ts";
 import { hookCommand, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
 import { latestRows } from "../transcript.ts";
 import type { Agent } from "../types.ts";
@@ -42,8 +42,8 @@ function lastWords(transcript: string): string | undefined {
 /** Saves the text where the client may read it, for as long as it needs to. */
 function handOver(transcript: string, text: string): string {
   const folder = join(dirname(dirname(transcript)), "tc");
-  const path = join(folder, `${Bun.hash(text).toString(16)}.txt`);
-  withParents(path, () => writeFileSync(path, text, { mode: 0o600 }));
+  const path = join(folder, `${hashOf(text)}.txt`);
+  writePrivate(path, text);
   for (const old of readdirSync(folder).map((name) => join(folder, name))) {
     if (Date.now() - statSync(old).mtimeMs > KEPT_FOR_MS) rmSync(old, { force: true });
   }

@@ -1,11 +1,11 @@
 // Works out every change of a set-up before any is made, so that a file which is not understood stops it whole.
 import { rmdirSync, rmSync, statSync } from "node:fs";
 import { sep } from "node:path";
-import { messageOf, UserError } from "../../index.ts";
+import { hashOf, messageOf, UserError } from "../../index.ts";
 import type { Part } from "../types.ts";
 import { assertWritable, isLink, missingFolders, readText, replaceFile, targetOf } from "./files.ts";
 import { addPart, removePart } from "./parts.ts";
-import { backUp, type FileRecord, hashOf, otherReceipts, type Receipt, receiptOf, saveReceipt } from "./receipts.ts";
+import { backUp, type FileRecord, otherReceipts, type Receipt, receiptOf, saveReceipt } from "./receipts.ts";
 import { type Extras, partsOf, type Target } from "./selection.ts";
 
 const EXECUTABLE = 0o755;

@@ -1,7 +1,7 @@
 // What `tc init` did, kept so that it can be checked and undone exactly.
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { statePaths } from "../../index.ts";
+import { hashOf, readJson, statePaths } from "../../index.ts";
 import { replaceFile } from "./files.ts";
 import type { Extras, Target } from "./selection.ts";
 
@@ -22,8 +22,6 @@ export interface Receipt {
   files: Record<string, FileRecord>;
 }
 
-export const hashOf = (text: string): string => Bun.hash(text).toString(16);
-
 const setupFolder = (name: string): string => join(statePaths().data, "setup", name);
 
 function receiptPath({ name, place }: Target): string {
@@ -37,22 +35,14 @@ function keep(path: string, text: string): void {
 }
 
 /** Without a receipt, parts are still found and removed one by one. */
-function read(path: string): Receipt | undefined {
-  try {
-    return JSON.parse(readFileSync(path, "utf8"));
-  } catch {
-    return undefined;
-  }
-}
-
-export const receiptOf = (target: Target): Receipt | undefined => read(receiptPath(target));
+export const receiptOf = (target: Target): Receipt | undefined => readJson(receiptPath(target));
 
 /** The receipts of the other agents and projects, which may share a file or a part with `target`. */
 export function otherReceipts(target: Target): Receipt[] {
   const own = receiptPath(target);
   try {
     const paths = readdirSync(dirname(own)).map((name) => join(dirname(own), name));
-    return paths.flatMap((path) => (path === own ? [] : (read(path) ?? [])));
+    return paths.flatMap((path) => (path === own ? [] : (readJson<Receipt>(path) ?? [])));
   } catch {
     return [];
   }

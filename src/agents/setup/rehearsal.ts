@@ -8,6 +8,13 @@ const TIME_LIMIT_MS = 20_000;
 const SESSION = "doctor";
 const FAILURE = "error: the last step failed";
 
+interface SpawnOptions {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  timeout: number;
+  stderr: "ignore";
+}
+
 export function sampleIn(folder: string): Sample {
   const steps = Array.from({ length: 600 }, (_, index) => `checked step ${index + 1} in ${index % 7} ms\n`);
   const text = `${steps.join("")}${FAILURE}\n`;
@@ -16,10 +23,10 @@ export function sampleIn(folder: string): Sample {
 }
 
 /** Default settings, since the user's own may rightly leave the sample alone. */
-function optionsFor({ folder }: Sample, extra: object = {}) {
+function optionsFor({ folder }: Sample, extra: object = {}): SpawnOptions {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TC_"));
   const env = { ...Object.fromEntries(inherited), TC_HOME: join(folder, "state"), ...extra };
-  return { cwd: folder, env, timeout: TIME_LIMIT_MS, stderr: "ignore" as const };
+  return { cwd: folder, env, timeout: TIME_LIMIT_MS, stderr: "ignore" };
 }
 
 /** Throws unless the route gives a digest that keeps the failure, and whose id brings the original back. */

@@ -7,7 +7,7 @@ import { stageOf, wholeNumber } from "../options.ts";
 const HEADINGS = ["FAMILY", "CASES", "TOKENS", "SHOWN", "REDUCTION", "FACTS KEPT", "WHOLE CASES", "COST", "MEAN COST"];
 
 function totalsTable({ families, all, counter }: BenchReport): string {
-  const row = ([family, totals]: [string, Totals]) => {
+  const row = ([family, totals]: [string, Totals]): (string | number)[] => {
     const { cases, rawTokens, shownTokens, reduction, factsKept, wholeCases, cost, meanCost } = totals;
     const shares = [reduction, factsKept, wholeCases, cost, meanCost].map((share) =>
       `${share.toFixed(1)}%`.padStart(6),

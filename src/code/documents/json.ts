@@ -35,11 +35,18 @@ export default {
       found.push({ kind: "key", name, signature, from, signatureTo: from + 1, to: offset + length });
       return found.at(-1);
     };
-    const begin = (isArray: boolean) => (offset: number) => {
-      if (open.length >= MOST_NESTING) throw new UserError(`JSON is nested deeper than ${MOST_NESTING} levels`);
-      const item = value(offset, 1);
-      open.push({ isArray, size: 0, item, isListed: !open.length || (item !== undefined && open.length < MOST_DEPTH) });
-    };
+    const begin =
+      (isArray: boolean) =>
+      (offset: number): void => {
+        if (open.length >= MOST_NESTING) throw new UserError(`JSON is nested deeper than ${MOST_NESTING} levels`);
+        const item = value(offset, 1);
+        open.push({
+          isArray,
+          size: 0,
+          item,
+          isListed: !open.length || (item !== undefined && open.length < MOST_DEPTH),
+        });
+      };
     const end = (offset: number): void => {
       const { item, isArray, size } = open.pop() as Container;
       const content = plural(size, isArray ? "item" : "key");

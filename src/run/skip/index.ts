@@ -2,14 +2,14 @@
  * Skips a listed read-only command if all that decides its output is as it was at the last run. The stored original
  * then stands in for the command. In any doubt, and on any error, the command runs.
  */
-import { fstatSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { fstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { compressStream } from "../../compress/index.ts";
 import type { CompressOptions } from "../../compress/types.ts";
 import type { Settings } from "../../config/index.ts";
 import { messageOf } from "../../errors.ts";
 import { openOriginal, Spool } from "../../store/index.ts";
-import { OWNER_ONLY_FILE, RUNS, statePaths, withParents } from "../../system/index.ts";
+import { hashOf, RUNS, statePaths, writePrivate } from "../../system/index.ts";
 import { RunError } from "../child.ts";
 import type { RunReport } from "../index.ts";
 import { gitFingerprint } from "./git.ts";
@@ -37,7 +37,6 @@ const FIRST_ABNORMAL_STATUS = 126;
 const NOTICE = "[cached: not run again, since its fingerprint has not changed]\n";
 const MOST_BYTES = 32 << 20;
 
-const hashOf = (text: string): string => Bun.hash.xxHash3(text).toString(16);
 const wordsOf = (text: string): string[] => text.trim().split(/\s+/);
 
 /** An entry is the words that a command starts with, and after `=>` the script that gives its fingerprint. */
@@ -132,7 +131,7 @@ export class Skipping {
       if (hashOf(await this.fingerprint()) !== this.before) return;
       for (const chunk of this.chunks) await spool.write(chunk);
       const record: RunRecord = { fingerprint: this.before, id: await spool.commit(), exitCode };
-      withParents(this.path, (path) => writeFileSync(path, JSON.stringify(record), { mode: OWNER_ONLY_FILE }));
+      writePrivate(this.path, JSON.stringify(record));
     } catch {
       // The command will run next time too.
     } finally {

@@ -10,7 +10,7 @@ export * from "./compress/index.ts";
 export * from "./compress/types.ts";
 export * from "./config/index.ts";
 export * from "./conversation/index.ts";
-export { fetchedIdsOf } from "./digest/index.ts";
+export { counted, fetchedIdsOf, oneLine } from "./digest/index.ts";
 export * from "./digest/types.ts";
 export * from "./errors.ts";
 export { estimateTokens, rankLines } from "./kernel/index.ts";

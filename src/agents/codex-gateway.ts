@@ -1,7 +1,8 @@
 // Points Codex's own provider at the gateway, so that its sign-in and its list of conversations stay as they are.
 // The changed line keeps what it replaced in a comment, which is all that removal needs.
 import { existsSync, readFileSync } from "node:fs";
-import { messageOf, orNothing, UserError } from "../index.ts";
+import { orNothing, UserError } from "../index.ts";
+import { parseToml } from "./setup/toml.ts";
 import type { GatewayRoute } from "./types.ts";
 
 interface Config {
@@ -20,12 +21,8 @@ const remove = (text: string): string => text.replace(ADDED, "").replace(REPLACE
 
 /** The provider in use, and the address that the user has given it. */
 function providerIn(text: string): { name: string; url?: string } {
-  try {
-    const { model_provider: name = "openai", openai_base_url, model_providers } = Bun.TOML.parse(text) as Config;
-    return { name, url: name === "openai" ? openai_base_url : model_providers?.[name]?.base_url };
-  } catch (error) {
-    throw new UserError(`it is not valid TOML (${messageOf(error)})`);
-  }
+  const { model_provider: name = "openai", openai_base_url, model_providers } = parseToml(text) as Config;
+  return { name, url: name === "openai" ? openai_base_url : model_providers?.[name]?.base_url };
 }
 
 function urlIn(text: string): string | undefined {

@@ -1,6 +1,8 @@
 // Failures as GitHub annotations, which stand beside the line in a pull request.
+
+import { oneLine } from "../digest/index.ts";
 import type { Failure } from "../digest/types.ts";
-import { errorCommand, oneLine } from "./inert.ts";
+import { errorCommand } from "./inert.ts";
 import type { LogReport } from "./types.ts";
 
 /** GitHub shows no more errors of one step. */

@@ -1,5 +1,7 @@
 // Log text stays text, wherever it is written: it closes no fence, mentions nobody and gives a runner no command.
 
+import { oneLine } from "../digest/index.ts";
+
 /** Runners also end a line at a lone carriage return, and skip any leading space. */
 const WORKFLOW_COMMAND = /^([^\S\n]|\u0085)*(?=::\w[^\n]*::)/gm;
 /** GitHub's older syntax and Azure's, which count anywhere in a line. */
@@ -21,11 +23,6 @@ function backticksFor(text: string, least: number): string {
 export function codeBlock(text: string): string {
   const fence = backticksFor(text, 3);
   return `${fence}text\n${text.trimEnd()}\n${fence}`;
-}
-
-/** A name on one line, without the controls that a file's name may hold. */
-export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
 export function codeSpan(text: string): string {

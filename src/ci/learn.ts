@@ -3,6 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { configFolder, writeConfigFile } from "../config/edit.ts";
 import { steadyKey, steadyParts } from "../digest/ci/baseline.ts";
+import { counted } from "../digest/index.ts";
 import type { LineExplanation } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import { frameAt } from "../formats/shapes/stack-trace.ts";
@@ -65,7 +66,7 @@ function filterText(kept: readonly Candidate[], logCount: number): string {
   const literals = [...new Set(longestParts)].filter((part) => part.length >= 3);
   const signatures = literals.filter((_, index) => index % Math.ceil(literals.length / SIGNATURES) === 0);
   return `${HEADER}
-description = "Noise learned from ${logCount} passing ${logCount === 1 ? "run" : "runs"}"
+description = "Noise learned from ${counted(logCount, "passing runs")}"
 
 # The filter applies to an output that holds one of these.
 signatures = ${tomlList(signatures)}

@@ -1,7 +1,7 @@
 // Lays the logs' digests out for a terminal, a job summary or a program.
-import { footer } from "../digest/index.ts";
+import { footer, oneLine } from "../digest/index.ts";
 import { annotations } from "./annotations.ts";
-import { codeBlock, codeSpan, inertJson, oneLine, withoutCommands } from "./inert.ts";
+import { codeBlock, codeSpan, inertJson, withoutCommands } from "./inert.ts";
 import type { CiFormat, LogReport } from "./types.ts";
 
 /** A comment on GitHub holds 65,536 characters. */
@@ -47,8 +47,7 @@ function select(reports: readonly LogReport[]): Selection {
   return { shown: chosen.filter(({ sameAs }) => !sameAs), notes: notes.filter(([, names]) => names.length) };
 }
 
-const shortName = (name: string): string =>
-  name.length > NAME_CHARS ? `${oneLine(name).slice(0, NAME_CHARS)}…` : oneLine(name);
+const shortName = (name: string): string => oneLine(name, NAME_CHARS);
 
 function listed(names: readonly string[], quote: (name: string) => string): string {
   const more = names.length - MOST_LISTED_NAMES;

@@ -7,7 +7,7 @@ import { CI } from "../digest/ci/index.ts";
 import { digest } from "../digest/index.ts";
 import type { Digest, DigestOptions, LineExplanation } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
-import { cleanLines } from "../kernel/index.ts";
+import { cleanText } from "../kernel/index.ts";
 import { layoutOf, maskBytes, maskSecrets } from "../store/secrets.ts";
 import type { CiLog, CiOptions, LogReport } from "./types.ts";
 
@@ -53,7 +53,7 @@ function reportOf(log: CiLog, options: DigestOptions): LogReport {
     failedSteps: [],
     ...job,
     ...facts,
-    content: body ?? Buffer.from(cleanLines(log.bytes)).toString(),
+    content: body ?? cleanText(log.bytes),
   };
   // Again, for a secret that colour codes had split.
   return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? maskSecrets(value) : value)));

@@ -11,3 +11,9 @@ export function columns(rows: readonly (readonly (string | number)[])[]): string
   };
   return rows.map((row) => `${row.map(cell).join("  ").trimEnd()}\n`).join("");
 }
+
+/** `columns` aligns only numbers to the right, and these have been formatted. */
+export function table(rows: readonly (readonly string[])[], isFigure: (column: number) => boolean): string {
+  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
+  return columns(rows.map((row) => row.map((cell, at) => (isFigure(at) ? cell.padStart(widths[at]) : cell))));
+}

@@ -1,6 +1,14 @@
 // `tc discover` for a terminal.
-import { type Discovery, formatCount, formatShare, formatSigned, type Price } from "../index.ts";
-import { counted, table } from "./stats-text.ts";
+import {
+  type Discovery,
+  formatCount,
+  formatCounted,
+  formatDollars,
+  formatShare,
+  formatSigned,
+  type Price,
+} from "../index.ts";
+import { table } from "./columns.ts";
 
 export const CAVEAT =
   "This is an estimate. A replay cannot see the fetch-backs and reruns that digests would cause: tc stats counts those.";
@@ -16,12 +24,12 @@ function figures({ toolOutput, billed, weighted }: Discovery, money?: Money): st
   ];
   const rows = [
     ["", "tokens", "tc would save", "share"],
-    row(`Tool output, ${counted(toolOutput.results, "result")}`, toolOutput.received, toolOutput),
+    row(`Tool output, ${formatCounted(toolOutput.results, "results")}`, toolOutput.received, toolOutput),
   ];
   const { cacheRead, cacheWrite, longCacheWrite, output } = weighted.weights;
   const notes = [];
   if (billed.requests) {
-    rows.push(row(`All billed, ${counted(billed.requests, "request")}`, billed.total, billed));
+    rows.push(row(`All billed, ${formatCounted(billed.requests, "requests")}`, billed.total, billed));
     rows.push(row("All billed, weighed by price", weighted.billed, weighted));
     notes.push(
       "In the bill, a saved token counts again in each later request until the context is compacted.",
@@ -29,7 +37,7 @@ function figures({ toolOutput, billed, weighted }: Discovery, money?: Money): st
     );
   } else notes.push("These transcripts have no usage records, so the share of the bill is not known.");
   if (money && billed.requests) {
-    const amount = `${money.usd < 0 ? "-" : ""}$${Math.abs(money.usd).toFixed(2)}`;
+    const amount = formatDollars(money.usd);
     notes.push(`The weighed saving is about ${amount}, at $${money.usdPerMillion} a million (${money.source}).`);
   }
   if (toolOutput.savedInCodeMode) {
@@ -49,10 +57,10 @@ function commands(title: string, all: Discovery["withoutTc"], limit: number): st
 
 function skippedIn({ skipped: { badRows, otherRows, badFiles, outOfScope } }: Discovery): string {
   const parts = [
-    badRows && counted(badRows, "malformed row"),
-    otherRows && `${counted(otherRows, "row")} with no message or usage`,
-    badFiles && counted(badFiles, "unreadable or unknown file"),
-    outOfScope && `${counted(outOfScope, "file")} of another project or time (see --all and --since)`,
+    badRows && formatCounted(badRows, "malformed rows"),
+    otherRows && `${formatCounted(otherRows, "rows")} with no message or usage`,
+    badFiles && formatCounted(badFiles, "unreadable or unknown files"),
+    outOfScope && `${formatCounted(outOfScope, "files")} of another project or time (see --all and --since)`,
   ].filter(Boolean);
   return parts.length ? `Skipped: ${parts.join(", ")}.\n` : "";
 }
@@ -65,7 +73,7 @@ export function discoveryText(found: Discovery, scope: string, limit: number, mo
   return [
     `Transcripts of ${scope}: ${transcripts.claude} from Claude Code, ${transcripts.codex} from Codex\n`,
     figures(found, money),
-    `${counted(toolOutput.withoutTc, "output")} would have been shortened, and ${toolOutput.withTc} already had been.\n`,
+    `${formatCounted(toolOutput.withoutTc, "outputs")} would have been shortened, and ${toolOutput.withTc} already had been.\n`,
     withoutTc.length && commands("Ran without tc", withoutTc, limit),
     deserveFilter.length &&
       `${commands("Deserve a filter", deserveFilter, limit)}No format knows these commands. See tc filters --help.\n`,

@@ -1,9 +1,9 @@
 // What agents call. It runs for every tool call, so main.ts comes here without parsing options.
 import { answerHook } from "../agents/index.ts";
-import { readChunks, STDIN, STDOUT, write } from "./io.ts";
+import { readAll, STDIN, STDOUT, write } from "./io.ts";
 
 async function answerEvent(name: string): Promise<void> {
-  const event = JSON.parse(Buffer.concat([...readChunks(STDIN)]).toString());
+  const event = JSON.parse(readAll(STDIN).toString());
   const reply = await answerHook(name, event);
   if (reply) write(STDOUT, `${JSON.stringify(reply)}\n`);
 }

@@ -68,7 +68,7 @@ export function openInput(file: string): number {
 }
 
 /** Reads to the end, or refuses an input above this size. */
-export function readAll(fd: number, megabytes: number): Buffer {
+export function readAll(fd: number, megabytes = Number.POSITIVE_INFINITY): Buffer {
   const [stats, most] = [fstatSync(fd), megabytes * 2 ** 20];
   if (stats.isFile() && stats.size <= most) return readFileSync(fd);
   const chunks: Uint8Array[] = [];

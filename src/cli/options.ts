@@ -18,11 +18,18 @@ export function portNumber(value: string | undefined, least: number): number | u
   return port;
 }
 
-export function stageOf(value: string | undefined): Stage | undefined {
-  const stage = STAGES.find((name) => name === value?.toLowerCase());
-  if (value && !stage) throw new UserError(`--stage takes one of ${STAGES.join(", ")}, not "${value}".`);
-  return stage;
+/** One of `words`, in any letter case, or nothing if the option was not given. */
+export function choiceOf<Word extends string>(
+  option: string,
+  value: string | undefined,
+  words: readonly Word[],
+): Word | undefined {
+  const word = words.find((name) => name === value?.toLowerCase());
+  if (value && !word) throw new UserError(`${option} takes one of ${words.join(", ")}, not "${value}".`);
+  return word;
 }
+
+export const stageOf = (value: string | undefined): Stage | undefined => choiceOf("--stage", value, STAGES);
 
 /** A command that digests an output. */
 export abstract class DigestCommand extends Command {

@@ -1,5 +1,6 @@
 import type { CompressReport } from "../index.ts";
-import { emit } from "./io.ts";
+import { messageOf, RunError } from "../index.ts";
+import { emit, ReaderGone, STDERR, write } from "./io.ts";
 
 /** Where a digest goes: standard output, as it is or inside the JSON of `--json`. */
 export interface Output {
@@ -23,4 +24,11 @@ function jsonOutput(): Output {
 
 export function outputFor({ json }: { json: boolean }): Output {
   return json ? jsonOutput() : { write: emit, end() {} };
+}
+
+/** Reports what went wrong around a command, and returns the status to exit with. That is still the command's. */
+export function statusDespite(error: unknown, status: number): number {
+  const cause = (error instanceof RunError && error.cause) || error;
+  if (!(cause instanceof ReaderGone)) write(STDERR, `tc: ${messageOf(error)}\n`);
+  return error instanceof RunError ? error.status : status;
 }

@@ -2,6 +2,8 @@
 import {
   firstRows,
   formatCount,
+  formatCounted,
+  formatDollars,
   formatMs,
   formatShare,
   formatSigned,
@@ -15,20 +17,11 @@ import {
   titleOf,
 } from "../index.ts";
 import { bars } from "./bars.ts";
-import { columns } from "./columns.ts";
+import { table } from "./columns.ts";
 
 const CHART_DAYS = 14;
 const CHART_WIDTH = 20;
 const LONGEST_NAME = 40;
-
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** `columns` aligns only numbers to the right, and these have been formatted. */
-export function table(rows: readonly (readonly string[])[], isFigure: (column: number) => boolean): string {
-  const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0));
-  return columns(rows.map((row) => row.map((cell, at) => (isFigure(at) ? cell.padStart(widths[at]) : cell))));
-}
 
 /** A reduction is never printed without the two figures that say what it cost. */
 export function groupTable(grouping: Grouping, rows: readonly Row[], limit?: number): string {
@@ -73,13 +66,13 @@ function totals({ total, estimate }: Stats): string {
       formatCount(total.baseline),
       `tokens that the host would have shown, of ${formatCount(total.original)}`,
     ],
-    ["Sent", formatCount(total.sent), `${counted(outputs, "output")}, ${formatCount(digests)} with text hidden`],
-    ["Fetch-backs", formatCount(total.fetchTokens), counted(total.fetches, "call")],
-    ["Reruns", formatCount(total.rerunTokens), counted(total.reruns, "call")],
+    ["Sent", formatCount(total.sent), `${formatCounted(outputs, "outputs")}, ${formatCount(digests)} with text hidden`],
+    ["Fetch-backs", formatCount(total.fetchTokens), formatCounted(total.fetches, "calls")],
+    ["Reruns", formatCount(total.rerunTokens), formatCounted(total.reruns, "calls")],
     [
       saved < 0 ? "Net LOSS" : "Net saved",
       formatSigned(saved),
-      `after ${formatCount(total.lostTokens)} lost on ${counted(losses, "output")}`,
+      `after ${formatCount(total.lostTokens)} lost on ${formatCounted(losses, "outputs")}`,
     ],
     ["Reduction", formatShare(total.reduction), "of this tool output, not of the bill"],
     ["Fidelity", formatShare(total.fidelity), "of failure and summary lines were kept"],
@@ -87,7 +80,7 @@ function totals({ total, estimate }: Stats): string {
     ["Time", formatMs(total.p50Ms), `p50; p95 ${formatMs(total.p95Ms)}`],
   ];
   if (estimate) {
-    const amount = `${estimate.usd < 0 ? "-" : ""}$${Math.abs(estimate.usd).toFixed(2)}`;
+    const amount = formatDollars(estimate.usd);
     rows.push([
       "Estimate",
       amount,

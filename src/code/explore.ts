@@ -1,3 +1,4 @@
+import { FOOTER_CHARS } from "../digest/index.ts";
 import type { Digest, DigestOptions } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { languageOf } from "./languages/index.ts";
@@ -8,7 +9,6 @@ import { rowsOf, signatureLines } from "./views.ts";
 
 const LEAST_TOKENS = 300;
 const LARGEST_SHARE = 0.7;
-const FOOTER_CHARS = 200;
 /** The store counts lines by it alone. */
 const LINE_FEED = 10;
 

@@ -1,9 +1,10 @@
+import { counted } from "../digest/index.ts";
 import { contentWords, estimateTokens, rankLines } from "../kernel/index.ts";
 import { type CatalogFile, type CatalogOptions, catalog, definitionsOf, isSecondary, skippedNote } from "./catalog.ts";
 import { Mentions } from "./mentions.ts";
 import { budgetOf } from "./request.ts";
 import { qualifiedNames } from "./structure.ts";
-import { oneLine, plural, rangeText } from "./text.ts";
+import { condensed, rangeText } from "./text.ts";
 import type { Definition } from "./types.ts";
 
 export interface MapOptions extends CatalogOptions {
@@ -54,8 +55,8 @@ export async function repositoryMap(folder = ".", options: MapOptions = {}): Pro
     .slice(0, Math.ceil(budget / 5));
   const candidates = candidatesOf(ranked, mentions, relevance ? asked : "");
 
-  const order = relevance ? `best match for "${oneLine(asked, 80)}" first` : "most used first";
-  const title = `[map of ${folder}: ${plural(all.length, "file")}, ${isUnmatched ? "none matches the query, so " : ""}${order}]`;
+  const order = relevance ? `best match for "${condensed(asked, 80)}" first` : "most used first";
+  const title = `[map of ${folder}: ${counted(all.length, "files")}, ${isUnmatched ? "none matches the query, so " : ""}${order}]`;
   const frame = (rows: string[], left: CatalogFile[]): string =>
     `${[title, ...rows, ...skippedNote(all), ...leftOutNote(left, budget)].join("\n")}\n`;
   const chosen = choose(candidates, budget - estimateTokens(frame([], all)));
@@ -121,7 +122,7 @@ function choose(candidates: Candidate[], budget: number): Map<CatalogFile, Set<D
 }
 
 function rowOf({ start, end, depth, signature }: Definition): string {
-  return `${rangeText([start, end])} ${"  ".repeat(depth)}${oneLine(signature, LONGEST_SIGNATURE)}`;
+  return `${rangeText([start, end])} ${"  ".repeat(depth)}${condensed(signature, LONGEST_SIGNATURE)}`;
 }
 
 /** Counts what is not shown by top folder, so that absence is not taken for proof. */
@@ -132,6 +133,6 @@ function leftOutNote(left: CatalogFile[], budget: number): string[] {
   const most = Math.min(MOST_FOLDERS, Math.ceil(budget / 100));
   const where = `${folders.slice(0, most).join(", ")}${folders.length > most ? ", …" : ""}`;
   return [
-    `[a file may define more than is listed${left.length ? `; ${plural(left.length, "file")} not shown: ${where}` : ""}]`,
+    `[a file may define more than is listed${left.length ? `; ${counted(left.length, "files")} not shown: ${where}` : ""}]`,
   ];
 }

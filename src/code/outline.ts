@@ -1,8 +1,9 @@
+import { counted } from "../digest/index.ts";
 import { estimateTokens, tokensByLine } from "../kernel/index.ts";
 import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET } from "./request.ts";
 import { loadText } from "./source.ts";
 import { structureOf } from "./structure.ts";
-import { countLines, oneLine, plural, rangeText } from "./text.ts";
+import { condensed, countLines, rangeText } from "./text.ts";
 import type { Definition, Structure } from "./types.ts";
 
 export interface OutlineOptions extends FileOptions {
@@ -38,7 +39,7 @@ export async function outline(path: string, options: OutlineOptions = {}): Promi
 
   const part = options.range ? `lines ${rangeText([first, last])} of ` : "";
   const nothing = definitions.length || facts.length ? "" : ", no definitions";
-  const title = `[outline of ${part}${path}: ${language.name}, ${plural(lineCount, "line")}${nothing}]`;
+  const title = `[outline of ${part}${path}: ${language.name}, ${counted(lineCount, "lines")}${nothing}]`;
   const head = [title, ...facts.map((fact) => `[${fact}]`)];
   const { rows, note } = fit(definitions, options.brief ?? false, budget - estimateTokens(head.join("\n")));
   const content = `${[...head, ...rows, ...(note ? [`[${note}]`] : [])].join("\n")}\n`;
@@ -88,7 +89,7 @@ function rowsOf(definitions: Definition[], brief: boolean, deepest: number): str
     while (depth === deepest && definitions[index + members + 1]?.depth > depth) members++;
     const label = brief ? briefName(definition, previous) : signature;
     // A JSON value already ends in its size.
-    const folded = members && !/ (key|item)s?\]$/.test(label) ? ` [${plural(members, "member")}]` : "";
+    const folded = members && !/ (key|item)s?\]$/.test(label) ? ` [${counted(members, "members")}]` : "";
     rows.push(`${rangeText([start, end])} ${"  ".repeat(Math.min(depth, 12))}${label}${folded}`);
     previous = definition;
   }
@@ -97,6 +98,6 @@ function rowsOf(definitions: Definition[], brief: boolean, deepest: number): str
 
 /** An owner is named once for a run of its methods. */
 function briefName({ name, owner }: Definition, previous?: Definition): string {
-  if (!owner) return oneLine(name, LONGEST_NAME);
+  if (!owner) return condensed(name, LONGEST_NAME);
   return `${owner === (previous?.owner ?? previous?.name) ? "" : owner}.${name}`;
 }

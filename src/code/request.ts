@@ -1,11 +1,11 @@
 // The options that all four questions share, and their checks.
 
+import { counted } from "../digest/index.ts";
 import type { LineRange } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
 import { parseRange } from "../store/show.ts";
 import { programName, shellWord } from "../system/index.ts";
 import { LANGUAGE_NAMES, type Language, languageNamed, languageOf } from "./languages/index.ts";
-import { plural } from "./text.ts";
 
 /** A little under what hosts show of one result. */
 export const READING_BUDGET = 7000;
@@ -40,7 +40,7 @@ export function retrievalOf({ retrieval }: CodeOptions, path: string, range: str
 export function linesAskedFor({ range }: FileOptions, path: string, lineCount: number): LineRange {
   if (!range) return [1, lineCount];
   const [first, last] = parseRange(range);
-  if (first > Math.max(1, lineCount)) throw new UserError(`${path} has only ${plural(lineCount, "line")}`);
+  if (first > Math.max(1, lineCount)) throw new UserError(`${path} has only ${counted(lineCount, "lines")}`);
   return [first, Math.min(last, lineCount)];
 }
 

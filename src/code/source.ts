@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { utf16Transcoder } from "../digest/encoding.ts";
+import { inUtf8 } from "../digest/index.ts";
 import { codeOf, messageOf, UserError } from "../errors.ts";
 
 const MOST_BYTES = 256 << 20;
@@ -19,8 +19,7 @@ export function onPath<T>(path: string, operation: () => T): T {
 
 /** The text without its byte order mark, or nothing for binary data. Lines may end in a lone CR if all do. */
 export function decodeText(bytes: Uint8Array): string | undefined {
-  const utf8 = utf16Transcoder(bytes)?.(bytes) ?? bytes;
-  const text = new TextDecoder().decode(utf8);
+  const text = new TextDecoder().decode(inUtf8(bytes));
   const head = text.slice(0, SNIFFED_CHARACTERS);
   // A stray NUL, as in a fixed-width export, leaves a text a text.
   const nuls = head.split("\0").length - 1;

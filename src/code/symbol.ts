@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { counted } from "../digest/index.ts";
 import { UserError } from "../errors.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { type CatalogOptions, catalog, definitionsOf, isSecondary, skippedNote } from "./catalog.ts";
@@ -7,7 +8,7 @@ import { takeRows } from "./read.ts";
 import { budgetOf, languageAskedFor, READING_BUDGET, retrievalOf } from "./request.ts";
 import { loadText, onPath } from "./source.ts";
 import { qualifiedNames, structureOf } from "./structure.ts";
-import { linesOf, plural, rangeText } from "./text.ts";
+import { linesOf, rangeText } from "./text.ts";
 import type { Definition } from "./types.ts";
 import { rowsOf } from "./views.ts";
 
@@ -86,7 +87,7 @@ function show(matches: SymbolMatch[], budget: number, options: SymbolOptions): s
     const row = `${placeOf(match)} ${match.signature}${parent}`;
     left -= estimateTokens(`${row}\n`);
     if (left < 0 && blocks.length) {
-      const rest = plural(matches.length - blocks.length, "more definition");
+      const rest = counted(matches.length - blocks.length, "more definitions");
       return [...blocks, `[${rest}: qualify the name, or name a folder]`];
     }
     blocks.push(row);

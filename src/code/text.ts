@@ -1,4 +1,4 @@
-// Lines and offsets in a text, and the wording that all answers share.
+// Lines and offsets in a text, and how answers quote them.
 import type { LineRange } from "../digest/types.ts";
 
 export interface Line {
@@ -43,8 +43,8 @@ export function prefixOf(text: string, length: number): string {
   return text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
 }
 
-/** The text on one line, cut with `…` past `limit` characters. */
-export function oneLine(text: string, limit: number): string {
+/** Source text on one line, cut with `…` past `limit` characters. */
+export function condensed(text: string, limit: number): string {
   const head = prefixOf(text, limit * 8);
   const joined = head
     .split("\n")
@@ -58,8 +58,4 @@ export function oneLine(text: string, limit: number): string {
 
 export function rangeText([first, last]: LineRange): string {
   return first === last ? `${first}` : `${first}-${last}`;
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,8 +1,8 @@
 // Lets a plugin replace a digest's body. `decide` then treats it as any other digest.
 import { warn } from "../config/files.ts";
-import { utf16Transcoder } from "../digest/index.ts";
+import { FOOTER_CHARS, inUtf8 } from "../digest/index.ts";
 import { DEFAULT_BUDGET, type Digest, type Reason } from "../digest/types.ts";
-import { cleanLines, estimateTokens } from "../kernel/index.ts";
+import { cleanText, estimateTokens } from "../kernel/index.ts";
 import { appliesTo, askPlugin, loadPlugins } from "../plugins/index.ts";
 import type { Plan } from "./plan.ts";
 import type { PluginUse } from "./types.ts";
@@ -10,7 +10,7 @@ import type { PluginUse } from "./types.ts";
 /** Other reasons mean that the output must pass unchanged, whoever could shorten it. */
 const OPEN_TO_PLUGINS: readonly Reason[] = ["digested", "cleaned", "little-saving"];
 /** The footer is not written yet, so leave room for a long one. */
-const FOOTER = { tokens: 60, chars: 200 };
+const LONG_FOOTER_TOKENS = 60;
 
 function replaced(digest: Digest, body: string, format: string): Digest {
   const signal = [...digest.failures.map(({ name }) => name), ...digest.summary];
@@ -36,7 +36,7 @@ export async function byPlugin(
 ): Promise<{ digest: Digest; plugin?: PluginUse }> {
   if (options.lossless || !OPEN_TO_PLUGINS.includes(digest.reason)) return { digest };
   const { command, query, budget = DEFAULT_BUDGET, stage = "edit", cwd = process.cwd(), maxChars = Infinity } = options;
-  const content = new TextDecoder().decode(cleanLines(utf16Transcoder(original)?.(original) ?? original));
+  const content = cleanText(inUtf8(original));
   const request = { content, command, exit_code: exitCode, query, budget, stage, cwd };
   const plugin = loadPlugins(settings.pluginFiles).find(
     (plugin) =>
@@ -50,9 +50,9 @@ export async function byPlugin(
   if (answer.outcome !== "ok") return { digest, plugin: { name, outcome: answer.outcome } };
   const result = replaced(digest, answer.content, name);
   const fits =
-    result.tokensAfter + FOOTER.tokens < digest.tokensBefore &&
-    Buffer.byteLength(answer.content) + FOOTER.chars < original.length &&
-    answer.content.length + FOOTER.chars <= maxChars;
+    result.tokensAfter + LONG_FOOTER_TOKENS < digest.tokensBefore &&
+    Buffer.byteLength(answer.content) + FOOTER_CHARS < original.length &&
+    answer.content.length + FOOTER_CHARS <= maxChars;
   return fits
     ? { digest: result, plugin: { name, outcome: "used" } }
     : { digest, plugin: { name, outcome: "too-large" } };

@@ -1,5 +1,5 @@
 import { warn } from "../config/files.ts";
-import { utf16Transcoder } from "../digest/index.ts";
+import { inUtf8 } from "../digest/index.ts";
 import { messageOf } from "../errors.ts";
 import { loadCounter } from "../tokens/index.ts";
 import type { Decision } from "./decide.ts";
@@ -15,8 +15,7 @@ export async function withExactCounts(
   try {
     if (!original) throw new Error("the output is larger than 32 MB.");
     const counter = await loadCounter(model, allowAnthropic);
-    const inUtf8 = utf16Transcoder(original)?.(original) ?? original;
-    const [before, after] = [inUtf8, content].map((bytes) => new TextDecoder().decode(bytes));
+    const [before, after] = [inUtf8(original), content].map((bytes) => new TextDecoder().decode(bytes));
     // As with estimates, removing colour codes is not counted as a saving.
     const tokensBefore = await counter.count(content ? Bun.stripANSI(before) : before);
     const tokensAfter = content ? await counter.count(after) : tokensBefore;

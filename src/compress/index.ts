@@ -28,3 +28,8 @@ export async function compress(input: string | Uint8Array, options: CompressOpti
   const report = await compressStream([isText ? Buffer.from(input) : input], (bytes) => pieces.push(bytes), options);
   return { content: isText && !report.compressed ? input : Buffer.concat(pieces).toString(), ...report };
 }
+
+/** The `retrieval` option for a text in which `{id}` stands for the stored original, if there is such a text. */
+export function retrievalFrom(template: string | undefined): CompressOptions["retrieval"] {
+  return template ? (id) => template.replaceAll("{id}", id) : undefined;
+}

@@ -8,3 +8,8 @@ export function utf16Transcoder(start: Uint8Array): Transcoder | undefined {
   const decoder = new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be");
   return (chunk) => Buffer.from(decoder.decode(chunk, { stream: true }));
 }
+
+/** A whole text as UTF-8. */
+export function inUtf8(bytes: Uint8Array): Uint8Array {
+  return utf16Transcoder(bytes)?.(bytes) ?? bytes;
+}

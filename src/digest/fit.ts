@@ -1,11 +1,9 @@
 // Promise 3 under the host's size limit: retreat from messages to names, and from names to counts.
 import { listFindings } from "./names.ts";
-import { type Rendering, render, revealCheapRuns } from "./render.ts";
+import { FOOTER_CHARS, type Rendering, render, revealCheapRuns } from "./render.ts";
 import { select } from "./select.ts";
 import { type Finding, type Sheet, Worth } from "./sheet.ts";
 
-/** Room for the footer, whose command may hold a long path. */
-const FOOTER_CHARS = 200;
 const FAILURES_IN_FULL = 3;
 
 export interface Fit extends Rendering {

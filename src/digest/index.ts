@@ -10,11 +10,11 @@ import type { Digest, DigestOptions, Reason } from "./types.ts";
 import { untouchedByContent, untouchedByRequest, untouchedByStart } from "./untouched.ts";
 
 export { fetchedIdsOf, programOf, readKindOf } from "./command.ts";
-export { type Transcoder, utf16Transcoder } from "./encoding.ts";
+export { inUtf8 } from "./encoding.ts";
 export { fileReadOf } from "./file-read.ts";
-export { withoutVolatile } from "./lines.ts";
+export { counted, oneLine, withoutVolatile } from "./lines.ts";
 export * from "./references.ts";
-export { footer } from "./render.ts";
+export { FOOTER_CHARS, FOOTER_TOKENS, footer } from "./render.ts";
 
 /** Terminal controls are worth removing once they are this share of the bytes. */
 const CONTROL_SHARE = 0.05;

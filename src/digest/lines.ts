@@ -62,3 +62,9 @@ export function headingAfter(heading?: string, previous?: string): string | unde
 export function countsFailure(summary: string): boolean {
   return /fail|\berr|\*\*\*/i.test(summary.replace(/\b0 (?:tests? )?\w+|\b\w+[:=]? *0\b/g, ""));
 }
+
+/** A command or a name on one line, with no terminal controls, and cut with `…` to `longest` characters. */
+export function oneLine(text: string, longest = Number.POSITIVE_INFINITY): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length > longest ? `${line.slice(0, longest - 1).toWellFormed()}…` : line;
+}

@@ -21,7 +21,7 @@ import { markRows } from "./mark.ts";
 import { matchRows } from "./match.ts";
 import type { Page } from "./page.ts";
 import { type Recognition, recognise } from "./recognise.ts";
-import { render } from "./render.ts";
+import { FOOTER_TOKENS, render } from "./render.ts";
 import { explanationOf, failuresOf, fidelityOf, mainFormat, signalRows, summaryOf } from "./report.ts";
 import { Role, Sheet, Worth } from "./sheet.ts";
 import type { Digest, DigestOptions, Reason } from "./types.ts";
@@ -29,7 +29,6 @@ import { isLoneTrace } from "./untouched.ts";
 
 const SMALL_TOKENS = 300;
 const LEAST_SAVING = 0.15;
-const FOOTER_TOKENS = 25;
 
 function markedSheet(page: Page, options: DigestOptions, recognition: Recognition): Sheet {
   const formats = [...recognition.filters, ...recognition.builtIns];

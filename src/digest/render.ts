@@ -5,6 +5,10 @@ import type { Page } from "./page.ts";
 import { Role, type Sheet } from "./sheet.ts";
 import type { Digest, LineRange, PrintedLine } from "./types.ts";
 
+/** What a usual footer costs. */
+export const FOOTER_TOKENS = 25;
+/** Room for any footer, whose command may hold a long path. */
+export const FOOTER_CHARS = 200;
 const BARE_MARKER_TOKENS = 6;
 const FEWEST_LABELLED_LINES = 4;
 

@@ -1,7 +1,7 @@
 // What the rest of a request says about its new results.
 import { isAbsolute } from "node:path";
 import type { CompressOptions, Turn } from "../index.ts";
-import { type Body, guessedQuery, type Origin, originOf, parsed } from "../index.ts";
+import { type Body, guessedQuery, type Origin, originOf, parsed, retrievalFrom } from "../index.ts";
 
 export interface Circumstances {
   /** By call id. */
@@ -34,7 +34,7 @@ export function circumstancesOf(body: Body, turns: readonly Turn[], retrieval?: 
       ...guessedQuery(body.decode(said) as string | undefined),
       via: "gateway",
       cwd: folderOf(body),
-      retrieval: retrieval ? (id) => retrieval.replaceAll("{id}", id) : undefined,
+      retrieval: retrievalFrom(retrieval),
       // An agent that cannot get a line back has none hidden from it.
       lossless: hasShell || retrieval ? undefined : true,
     },

@@ -72,3 +72,8 @@ export class Scanner {
 export function cleanLines(bytes: Uint8Array): Uint8Array {
   return new Scanner().finish(bytes).text;
 }
+
+/** `cleanLines` as a string. */
+export function cleanText(lines: Uint8Array): string {
+  return new TextDecoder().decode(cleanLines(lines));
+}

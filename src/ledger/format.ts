@@ -1,4 +1,6 @@
 // How the ledger's values read, in the terminal and in the dashboard.
+
+import { counted } from "../digest/index.ts";
 import type { Run } from "./runs.ts";
 
 /** Grouped by hand, since the first use of Intl costs more than the rest of a small report. */
@@ -11,12 +13,6 @@ export function formatShare(share: number | null): string {
   if (share === null) return "-";
   const isInside = share > 0 && share < 1;
   return `${(isInside ? Math.min(99.9, Math.max(0.1, share * 100)) : share * 100).toFixed(1)}%`;
-}
-
-/** A command or a name on one line, with no terminal controls. */
-export function oneLine(text: string, longest: number): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > longest ? `${line.slice(0, longest - 1).toWellFormed()}…` : line;
 }
 
 /** Such as `2027-01-02 14:05`. */
@@ -35,3 +31,9 @@ export function outcomeOf({ isRerun, reason, fetches, reruns }: Run): string {
   if (isRerun) return "rerun";
   return [reason, fetches && `fetched ${fetches}x`, reruns && `rerun ${reruns}x`].filter(Boolean).join(", ");
 }
+
+/** Such as "1,200 outputs". */
+export const formatCounted = (count: number, plural: string): string =>
+  counted(count, plural).replace(/^\S+/, formatCount(count));
+
+export const formatDollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${Math.abs(usd).toFixed(2)}`;

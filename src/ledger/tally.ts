@@ -33,7 +33,7 @@ export interface Row extends Tally {
   name: string;
 }
 
-const share = (part: number, whole: number): number | null => (whole ? part / whole : null);
+export const shareOf = (part: number, whole: number): number | null => (whole ? part / whole : null);
 
 export function tally(runs: readonly Run[]): Tally {
   const sums = { outputs: 0, digests: 0, losses: 0, lostTokens: 0, original: 0, baseline: 0, sent: 0 };
@@ -63,9 +63,9 @@ export function tally(runs: readonly Run[]): Tally {
   return {
     ...sums,
     ...costs,
-    reduction: share(costs.saved, sums.baseline),
-    fidelity: share(kept, found),
-    fetchBackRate: share(wentBack, sums.digests),
+    reduction: shareOf(costs.saved, sums.baseline),
+    fidelity: shareOf(kept, found),
+    fetchBackRate: shareOf(wentBack, sums.digests),
     p50Ms: percentile(0.5),
     p95Ms: percentile(0.95),
   };

@@ -3,7 +3,7 @@
  * this file. Node lacks Bun's APIs, so node.ts has the package's executable run these same functions. Their
  * options are therefore plain data.
  */
-import { compress as compressOutput, outline as outlineFile, show as showOriginal } from "../index.ts";
+import { compress as compressOutput, outline as outlineFile, retrievalFrom, show as showOriginal } from "../index.ts";
 import type { CompressOptions, CompressResult, OutlineOptions, OutlineResult, ShowOptions } from "./types.ts";
 
 export { UserError } from "../errors.ts";
@@ -21,9 +21,7 @@ export type {
 
 /** Digests one whole output. If the digest hides anything, the original is stored and the result has its `id`. */
 export async function compress(input: string | Uint8Array, options: CompressOptions = {}): Promise<CompressResult> {
-  const template = options.retrieval;
-  const retrieval = template ? (id: string) => template.replaceAll("{id}", id) : undefined;
-  return compressOutput(input, { ...options, retrieval });
+  return compressOutput(input, { ...options, retrieval: retrievalFrom(options.retrieval) });
 }
 
 /** A stored original, or the part of it that is asked for. Throws a `UserError` for an unknown or expired id. */

@@ -7,12 +7,12 @@ export type { Definition } from "../code/types.ts";
 export type { CompressReason, CompressResult } from "../compress/types.ts";
 export type { LineRange, Stage } from "../digest/types.ts";
 
-export interface CompressOptions extends Omit<compress.CompressOptions, "hostTokens" | "retrieval"> {
+export interface CompressOptions extends Omit<compress.CompressOptions, "hostTokens" | "record" | "retrieval"> {
   /** How the reader gets the original back, for the footer. `{id}` stands for its id. Defaults to a command. */
   retrieval?: string;
 }
 
-export type ShowOptions = store.ShowOptions;
+export type ShowOptions = Omit<store.ShowOptions, "hostTokens">;
 
 export type OutlineOptions = Omit<code.OutlineOptions, "retrieval">;
 

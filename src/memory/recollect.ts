@@ -1,5 +1,5 @@
 // Decides what an output refers to instead of saying it again.
-import { fixedWords, sameRun, withReferences } from "../digest/index.ts";
+import { FOOTER_TOKENS, fixedWords, sameRun, withReferences } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import type { Shown } from "./history.ts";
@@ -7,7 +7,6 @@ import { type Block, blocksOf, fixedSince, recollectFailures } from "./reruns.ts
 import { type Recollection, recollectRuns } from "./runs.ts";
 import { undigested, type View, type ViewOptions } from "./view.ts";
 
-const FOOTER_TOKENS = 25;
 /** References must save this many tokens, and either this share or enough to matter in any output. */
 const LEAST_SAVING = { tokens: 60, share: 0.15, always: 300 };
 

@@ -1,6 +1,6 @@
 // One line on a terminal that shows a person what the command last printed. It is gone before any output.
 import { writeSync } from "node:fs";
-import { cleanLines } from "../kernel/index.ts";
+import { cleanText } from "../kernel/index.ts";
 import { isInForeground } from "./system.ts";
 
 const STDERR = 2;
@@ -40,7 +40,7 @@ export class Progress {
   /** Only new output redraws the line, so that a password prompt on the terminal stays. */
   private draw(): void {
     if (!this.isStale || !isInForeground(STDERR) || process.env.TERM === "dumb") return;
-    const lines = new TextDecoder().decode(cleanLines(this.tail)).split("\n");
+    const lines = cleanText(this.tail).split("\n");
     const last = lines.findLast((line) => line.trim())?.replace(/\p{Cc}/gu, " ") ?? "";
     const seconds = Math.round((performance.now() - this.startedAt) / 1000);
     this.print(`${CLEAR_LINE}${NO_WRAP}[${seconds}s] ${last}${WRAP}`);

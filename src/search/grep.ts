@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import type { RE2JS } from "re2js";
 import { decodeText, loadBytes, loadText, onPath } from "../code/source.ts";
-import { plural } from "../code/text.ts";
 import { walkFiles } from "../code/walk.ts";
+import { counted } from "../digest/index.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { Page, type PageOptions, printable } from "./page.ts";
 
@@ -67,7 +67,7 @@ function searchText(file: string, text: string, regex: RE2JS, context: number, p
 
 function someOf(items: readonly string[]): string {
   const more = items.length - MAX_NAMED_FILES;
-  return items.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? `, and ${plural(more, "more file")}` : "");
+  return items.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? `, and ${counted(more, "more files")}` : "");
 }
 
 /**
@@ -106,7 +106,7 @@ export async function grep(pattern: string, path = ".", options: GrepOptions = {
   const notes = page.notes("matches");
   if (!page.total) {
     const scope = files[0] === path ? "" : `; not searched: ignored files, links${binary ? ", binary files" : ""}`;
-    notes.push(`no match in ${plural(visited - binary - unread.length, "file")}${scope}`);
+    notes.push(`no match in ${counted(visited - binary - unread.length, "files")}${scope}`);
   }
   if (unshown.length) notes.push(`the others are in ${someOf(unshown)}`);
   if (unread.length) notes.push(`not searched: ${someOf(unread)}`);

@@ -1,4 +1,6 @@
 // Stored outputs as text, for every front end that lists or recalls them.
+
+import { oneLine } from "../digest/index.ts";
 import type { Decided, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
@@ -17,8 +19,6 @@ function outcomeOf({ reason, format, tokensBefore, tokensAfter }: Decided): stri
 function heading(output: StoredOutput | Decided, namesProject: boolean): string {
   const { id, time, lines, exitCode, project, command } = output;
   const outcome = "reason" in output && outcomeOf(output);
-  const oneLine = command?.replace(/[\s\p{Cc}]+/gu, " ") ?? "";
-  const clipped = oneLine.length > LONGEST_COMMAND ? `${oneLine.slice(0, LONGEST_COMMAND)}…` : oneLine;
   const status = exitCode === null ? "" : `exit ${exitCode}`;
   return [
     id ?? "-".padEnd(8),
@@ -27,7 +27,7 @@ function heading(output: StoredOutput | Decided, namesProject: boolean): string 
     status,
     outcome,
     namesProject && project,
-    clipped,
+    oneLine(command ?? "", LONGEST_COMMAND),
   ]
     .filter(Boolean)
     .join("  ");

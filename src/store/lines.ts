@@ -1,5 +1,4 @@
 import { utf16Transcoder } from "../digest/encoding.ts";
-import { cleanLines } from "../kernel/index.ts";
 
 const NEWLINE = 10;
 
@@ -19,11 +18,6 @@ export function* wholeLines(parts: Iterable<Uint8Array>, mostParts = Infinity): 
     if (unfinished.length > mostParts) yield Buffer.concat(unfinished.splice(0));
   }
   if (unfinished.length) yield Buffer.concat(unfinished);
-}
-
-/** The lines as a terminal would show them, each ended by "\n". */
-export function cleanText(lines: Uint8Array): string {
-  return new TextDecoder().decode(cleanLines(lines));
 }
 
 /** Passes up to `most` lines: how many there were, and where the next one starts. */

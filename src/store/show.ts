@@ -2,9 +2,9 @@
 import { loadSettings } from "../config/settings.ts";
 import type { LineRange } from "../digest/types.ts";
 import { messageOf, UserError } from "../errors.ts";
-import { estimateTokens } from "../kernel/index.ts";
+import { cleanText, estimateTokens } from "../kernel/index.ts";
 import { record } from "./journal.ts";
-import { cleanText, passLines, wholeLines } from "./lines.ts";
+import { passLines, wholeLines } from "./lines.ts";
 import { type Original, openOriginal } from "./originals.ts";
 import { noteFetch } from "./session-log.ts";
 

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { relative } from "node:path";
 import { parsed } from "../conversation/index.ts";
+import { shareOf } from "../ledger/tally.ts";
 import { projectOf } from "../system/index.ts";
 import { Bill, Context, WEIGHTS } from "./bill.ts";
 import { type Entry, rowEntry } from "./entries.ts";
@@ -44,7 +45,6 @@ export interface Discovery {
 /** Below this many tokens left in all, a filter would not repay writing it. */
 const WORTH_A_FILTER = 1000;
 
-const shareOf = (part: number, whole: number): number | null => (whole ? part / whole : null);
 const leftOf = ({ received, saved }: CommandTotal): number => received - saved;
 
 class Survey {

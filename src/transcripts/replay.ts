@@ -2,10 +2,10 @@
 
 import type { Task } from "../conversation/index.ts";
 import { type Passage, withContents } from "../conversation/index.ts";
+import { oneLine } from "../digest/index.ts";
 import { GENERIC } from "../formats/index.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { commandName } from "../ledger/command-name.ts";
-import { oneLine } from "../ledger/format.ts";
 import { maskSecrets } from "../store/index.ts";
 import { ENDS_IN_FOOTER } from "../tool-results/index.ts";
 import { digestOfTask, outputsIn } from "./outputs.ts";

@@ -3,7 +3,7 @@ import { messageOf, UserError } from "../../index.ts";
 import type { Entry } from "../types.ts";
 import { addToJson, removeFromJson } from "./json.ts";
 
-function parse(text: string): object {
+export function parseToml(text: string): object {
   try {
     return Bun.TOML.parse(text);
   } catch (error) {
@@ -13,12 +13,12 @@ function parse(text: string): object {
 
 /** Makes the change on the file's values as JSON, and then patches the difference into its text. */
 function edit(text: string, change: (json: string) => string): string {
-  const before = JSON.stringify(parse(text));
+  const before = JSON.stringify(parseToml(text));
   const after = change(before);
   if (after === before) return text;
   const wanted = JSON.parse(after || "{}");
   const patched = patch(text, wanted, { inlineTableStart: 2, trailingNewline: 1 });
-  if (!Bun.deepEquals(parse(patched), wanted)) throw new UserError("a change would alter its other values");
+  if (!Bun.deepEquals(parseToml(patched), wanted)) throw new UserError("a change would alter its other values");
   return patched.trim() && patched;
 }
 

@@ -3,24 +3,16 @@ import { isatty } from "node:tty";
 import { Command, Option } from "clipanion";
 import {
   CI_FORMATS,
-  type CiFormat,
   type CiLog,
-  messageOf,
   printReports,
-  RunError,
   readLogs,
   recordCommand,
   summariseLogs,
   UserError,
 } from "../../index.ts";
-import { emit, ReaderGone, readChunks, STDERR, STDIN, write } from "../io.ts";
-import { wholeNumber } from "../options.ts";
-
-function formatOf(value: string): CiFormat {
-  const format = CI_FORMATS.find((name) => name === value.toLowerCase());
-  if (!format) throw new UserError(`--format takes one of ${CI_FORMATS.join(", ")}, not "${value}".`);
-  return format;
-}
+import { emit, readChunks, STDIN } from "../io.ts";
+import { choiceOf, wholeNumber } from "../options.ts";
+import { statusDespite } from "../output.ts";
 
 /** The parser gives the words before and after `--` as one list. */
 function commandLength(): number | undefined {
@@ -67,7 +59,7 @@ class CiCommand extends Command {
 
   /** Checks the options now, so that a mistake shows before a command runs. */
   private reporter(summaryFile?: string): (logs: Iterable<CiLog>) => void {
-    const format = formatOf(this.format || (this.json ? "json" : "text"));
+    const format = choiceOf("--format", this.format, CI_FORMATS) ?? (this.json ? "json" : "text");
     const [baselines, filters] = [this.baselines.filter(Boolean), this.filters.filter(Boolean)];
     const options = { query: this.query || undefined, budget: wholeNumber("--budget", this.budget), filters };
     return (logs) => {
@@ -87,9 +79,7 @@ class CiCommand extends Command {
       emit(`\n[exit status ${status}; the digest follows]\n`);
       report([log]);
     } catch (error) {
-      const cause = (error instanceof RunError && error.cause) || error;
-      if (!(cause instanceof ReaderGone)) write(STDERR, `tc: ${messageOf(error)}\n`);
-      if (error instanceof RunError) return error.status;
+      return statusDespite(error, status);
     }
     return status;
   }

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { Command, Option } from "clipanion";
 import {
   allFilters,
+  counted,
   type Digest,
   findFilter,
   forgetFilter,
@@ -16,7 +16,7 @@ import {
   warnIfUntrusted,
 } from "../../index.ts";
 import { columns } from "../columns.ts";
-import { emit, readChunks, STDERR, STDIN, write } from "../io.ts";
+import { emit, openInput, readAll, readChunks, STDERR, STDIN, write } from "../io.ts";
 import { stageOf, wholeNumber } from "../options.ts";
 
 const category = "Settings";
@@ -50,7 +50,7 @@ abstract class SampleCommand extends Command {
   stage = Option.String("--stage", { description: "explore, edit, debug or verify" });
 
   protected read(file = "-"): Uint8Array {
-    return file === "-" ? Buffer.concat([...readChunks(STDIN)]) : readFileSync(file);
+    return readAll(openInput(file));
   }
 
   protected digest(sample: Uint8Array, filter: string | undefined, trial: boolean): Digest {
@@ -160,7 +160,7 @@ class FiltersLearn extends Command {
     if (this.files.length) {
       const logs = readLogs(this.files, readChunks(STDIN));
       const { path, patternCount } = learnFilter(logs, { name, replaces: this.reset });
-      emit(`Wrote ${patternCount} ${patternCount === 1 ? "pattern" : "patterns"} to ${path}\n`);
+      emit(`Wrote ${counted(patternCount, "patterns")} to ${path}\n`);
     } else if (this.reset) {
       const path = forgetFilter(name);
       emit(path ? `Removed ${path}\n` : "There is no learned filter.\n");

@@ -1,9 +1,9 @@
 import { Command, Option } from "clipanion";
-import { eraseAll, type GcReport, gc, loadSettings, storeSettings } from "../../index.ts";
+import { counted, eraseAll, type GcReport, gc, loadSettings, storeSettings } from "../../index.ts";
 import { emit } from "../io.ts";
 
 function amount({ outputs, bytes }: GcReport["kept"]): string {
-  return `${outputs} ${outputs === 1 ? "output" : "outputs"} (${(bytes / 2 ** 20).toFixed(1)} MB)`;
+  return `${counted(outputs, "outputs")} (${(bytes / 2 ** 20).toFixed(1)} MB)`;
 }
 
 class GcCommand extends Command {

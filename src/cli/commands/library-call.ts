@@ -2,7 +2,7 @@ import { Command } from "clipanion";
 import { messageOf, UserError } from "../../index.ts";
 import { compress, outline, show } from "../../library/index.ts";
 import type { Call, Reply } from "../../library/types.ts";
-import { emit, readChunks, STDIN } from "../io.ts";
+import { emit, readAll, STDIN } from "../io.ts";
 
 async function answer(message: Buffer): Promise<unknown> {
   const callEnd = message.indexOf("\n") + 1;
@@ -22,7 +22,7 @@ class LibraryCallCommand extends Command {
   static override paths = [["library-call"]];
 
   async execute(): Promise<void> {
-    const reply: Reply = await answer(Buffer.concat([...readChunks(STDIN)])).then(
+    const reply: Reply = await answer(readAll(STDIN)).then(
       (result) => ({ result }),
       (error) => ({ error: messageOf(error), isUserError: error instanceof UserError }),
     );

@@ -2,7 +2,7 @@ import { Command, Option } from "clipanion";
 import { UserError } from "../../index.ts";
 import { DESCRIPTION_STYLES } from "../../mcp/proxy/descriptions.ts";
 import { STDERR, write } from "../io.ts";
-import { wholeNumber } from "../options.ts";
+import { choiceOf, wholeNumber } from "../options.ts";
 import { stopSignal } from "../stop-signal.ts";
 
 class McpCommand extends Command {
@@ -51,10 +51,7 @@ class ProxyCommand extends Command {
 
   async execute(): Promise<number> {
     if (!this.server.length) throw new UserError("name the server's command: tc mcp proxy -- SERVER ARG…");
-    const descriptions = DESCRIPTION_STYLES.find((style) => style === (this.descriptions || "short").toLowerCase());
-    if (!descriptions) {
-      throw new UserError(`--descriptions takes one of ${DESCRIPTION_STYLES.join(", ")}, not "${this.descriptions}".`);
-    }
+    const descriptions = choiceOf("--descriptions", this.descriptions, DESCRIPTION_STYLES) ?? "short";
     const { intent, lossless } = this;
     const session = this.memory ? `mcp-proxy-${crypto.randomUUID()}` : undefined;
     const options = { descriptions, intent, lossless, session, budget: wholeNumber("--budget", this.budget) };

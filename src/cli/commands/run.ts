@@ -1,8 +1,7 @@
 import { Command, Option } from "clipanion";
-import { messageOf, RunError, runCommand, shellCommand, UserError } from "../../index.ts";
-import { ReaderGone, STDERR, write } from "../io.ts";
+import { runCommand, shellCommand, UserError } from "../../index.ts";
 import { DigestCommand } from "../options.ts";
-import { outputFor } from "../output.ts";
+import { outputFor, statusDespite } from "../output.ts";
 
 class RunCommand extends DigestCommand {
   static override paths = [["run"]];
@@ -37,9 +36,7 @@ class RunCommand extends DigestCommand {
       status = report.exitCode;
       output.end(report);
     } catch (error) {
-      const cause = (error instanceof RunError && error.cause) || error;
-      if (!(cause instanceof ReaderGone)) write(STDERR, `tc: ${messageOf(error)}\n`);
-      if (error instanceof RunError) return error.status;
+      return statusDespite(error, status);
     }
     return status;
   }

@@ -10,7 +10,7 @@ import {
   UserError,
 } from "../../index.ts";
 import { emit, STDERR, write } from "../io.ts";
-import { wholeNumber } from "../options.ts";
+import { choiceOf, wholeNumber } from "../options.ts";
 import { groupTable, overview, runTable } from "../stats-text.ts";
 
 const TABLES = [...GROUPINGS, "run"] as const;
@@ -19,12 +19,6 @@ type Table = Grouping | "run";
 const DEFAULT_DAYS = 30;
 const OVERVIEW_ROWS = 5;
 const RECENT_RUNS = 20;
-
-function tableOf(value: string | undefined): Table | undefined {
-  const table = TABLES.find((name) => name === value?.toLowerCase());
-  if (value && !table) throw new UserError(`--by takes one of ${TABLES.join(", ")}, not "${value}".`);
-  return table;
-}
 
 class StatsCommand extends Command {
   static override paths = [["stats"]];
@@ -52,7 +46,7 @@ class StatsCommand extends Command {
   async execute(): Promise<void> {
     if (this.json && this.csv) throw new UserError("Ask for --json or --csv, not both.");
     const days = wholeNumber("--days", this.days) ?? DEFAULT_DAYS;
-    const [by, limit] = [tableOf(this.by), wholeNumber("--limit", this.limit)];
+    const [by, limit] = [choiceOf("--by", this.by, TABLES), wholeNumber("--limit", this.limit)];
     const price = priceOf(this.price, this.model);
     const runs = await ledgerRuns({ days, cwd: this.project ? process.cwd() : undefined });
     const listed = by !== "run" ? OVERVIEW_ROWS : this.csv ? runs.length : RECENT_RUNS;

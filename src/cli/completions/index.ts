@@ -3,6 +3,7 @@
  * says what may follow each command; each shell's file prints those menus as a script that never runs tc.
  */
 import type { Definition } from "clipanion";
+import { oneLine } from "../../index.ts";
 import { bash } from "./bash.ts";
 import { fish } from "./fish.ts";
 import type { Choice, Menu } from "./menu.ts";
@@ -10,7 +11,7 @@ import { zsh } from "./zsh.ts";
 
 export const SHELLS: Readonly<Record<string, (menus: Menu[]) => string>> = { bash, zsh, fish };
 
-const oneLine = (text = ""): string => text.replaceAll("`", "").replace(/\s+/g, " ").trim();
+const plainText = (text = ""): string => oneLine(text.replaceAll("`", ""));
 
 /** A definition's path also lists its operands, as in `tc config get <key>`. */
 const wordsOf = ({ path }: Definition): string[] => /^\S+((?: [a-z][\w-]*)*)/.exec(path)?.[1].split(" ").slice(1) ?? [];
@@ -19,7 +20,7 @@ const wordsOf = ({ path }: Definition): string[] => /^\S+((?: [a-z][\w-]*)*)/.ex
 function optionsOf({ options }: Definition): Choice[] {
   return options.flatMap(({ definition, description }) => {
     const [names, value] = definition.split(" ");
-    return names.split(",").map((word) => ({ word, description: oneLine(description), takesValue: Boolean(value) }));
+    return names.split(",").map((word) => ({ word, description: plainText(description), takesValue: Boolean(value) }));
   });
 }
 
@@ -36,7 +37,7 @@ export function menusOf(definitions: Definition[]): Menu[] {
     for (const [depth, word] of words.entries()) {
       const { commands } = menuAt(words.slice(0, depth));
       if (commands.every((it) => it.word !== word))
-        commands.push({ word, description: oneLine(definition.description) });
+        commands.push({ word, description: plainText(definition.description) });
     }
     menuAt(words).options.push(...optionsOf(definition));
   }

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
-import { oneLine, plural } from "../text.ts";
+import { counted } from "../../digest/index.ts";
+import { condensed } from "../text.ts";
 import type { Reader } from "../types.ts";
 
 const DELIMITERS = { ",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars" };
@@ -54,19 +55,19 @@ export default {
 
     const columns = header.flatMap((name, index) => {
       if (!name.trim() && examples[index] === undefined) return [];
-      const example = examples[index] === undefined ? "" : `, first ${oneLine(examples[index], LONGEST_CELL)}`;
+      const example = examples[index] === undefined ? "" : `, first ${condensed(examples[index], LONGEST_CELL)}`;
       const gaps = empty[index] ? `, ${empty[index]} empty` : "";
-      return [`column ${index + 1}: ${oneLine(name, LONGEST_CELL * 2)}${example}${gaps}`];
+      return [`column ${index + 1}: ${condensed(name, LONGEST_CELL * 2)}${example}${gaps}`];
     });
     const separator = DELIMITERS[delimiter as keyof typeof DELIMITERS];
     const facts = [
-      `${plural(counts.rows, "row")} below the header, ${plural(columns.length, "column")}, separated by ${separator}`,
-      counts.above && `${plural(counts.above, "row")} above the header`,
-      counts.uneven && `${plural(counts.uneven, "row")} with another number of cells than the header`,
-      counts.misquoted && `${plural(counts.misquoted, "row")} with a misplaced quote, so the counts may be off`,
+      `${counted(counts.rows, "rows")} below the header, ${counted(columns.length, "columns")}, separated by ${separator}`,
+      counts.above && `${counted(counts.above, "rows")} above the header`,
+      counts.uneven && `${counted(counts.uneven, "rows")} with another number of cells than the header`,
+      counts.misquoted && `${counted(counts.misquoted, "rows")} with a misplaced quote, so the counts may be off`,
       ...columns.slice(0, MOST_COLUMNS),
-      counts.rows > 1 && `last row: ${oneLine(Papa.unparse([lastRow]), LONGEST_CELL * 4)}`,
-      columns.length > MOST_COLUMNS && plural(columns.length - MOST_COLUMNS, "more column"),
+      counts.rows > 1 && `last row: ${condensed(Papa.unparse([lastRow]), LONGEST_CELL * 4)}`,
+      columns.length > MOST_COLUMNS && counted(columns.length - MOST_COLUMNS, "more columns"),
     ];
     return { found: [], facts: facts.filter((fact) => typeof fact === "string") };
   },

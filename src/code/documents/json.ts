@@ -1,6 +1,7 @@
 import { visit } from "jsonc-parser";
+import { counted } from "../../digest/index.ts";
 import { UserError } from "../../errors.ts";
-import { oneLine, plural } from "../text.ts";
+import { condensed } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 
 const MOST_DEPTH = 4;
@@ -22,7 +23,8 @@ export default {
     const facts: string[] = [];
     const open: Container[] = [];
     const isLines = /^\s*[{[].*[}\]]\s*\n\s*[{[]/.test(text.slice(0, 1 << 20));
-    if (isLines) facts.push(`${plural(text.match(/^[ \t]*\S/gm)?.length ?? 0, "record")}, one a line; the first has:`);
+    if (isLines)
+      facts.push(`${counted(text.match(/^[ \t]*\S/gm)?.length ?? 0, "records")}, one a line; the first has:`);
     let key = { name: "", from: 0 };
 
     const value = (offset: number, length: number, shown?: string): Found | undefined => {
@@ -49,7 +51,7 @@ export default {
       };
     const end = (offset: number): void => {
       const { item, isArray, size } = open.pop() as Container;
-      const content = plural(size, isArray ? "item" : "key");
+      const content = counted(size, isArray ? "items" : "keys");
       if (item) Object.assign(item, { to: offset + 1, signature: `${item.signature}[${content}]` });
       else if (!open.length && isArray) facts.push(`an array of ${content}`);
     };
@@ -66,7 +68,7 @@ export default {
           key = { name, from };
         },
         onLiteralValue: (_, offset, length) => {
-          value(offset, length, open.at(-1)?.isListed ? oneLine(text.substr(offset, length), LONGEST_VALUE) : "");
+          value(offset, length, open.at(-1)?.isListed ? condensed(text.substr(offset, length), LONGEST_VALUE) : "");
         },
         onError: (_code, _offset, _length, line) => {
           errorLine ??= line + 1;

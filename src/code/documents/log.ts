@@ -1,5 +1,6 @@
-import { cleanLines, foldLines } from "../../kernel/index.ts";
-import { type Line, linesOf, oneLine, plural } from "../text.ts";
+import { counted } from "../../digest/index.ts";
+import { cleanText, foldLines } from "../../kernel/index.ts";
+import { condensed, type Line, linesOf } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 
 const TIME =
@@ -22,15 +23,15 @@ export default {
       if (ERROR.test(head) && errorCount++ < MOST_FOLDED) errors.push({ ...line, text: head });
     }
     const raw = Buffer.from(errors.map((line) => `${line.text}\n`).join(""));
-    const cleaned = Buffer.from(cleanLines(raw)).toString().split("\n", errors.length);
+    const cleaned = cleanText(raw).split("\n", errors.length);
     const { twins } = foldLines(cleaned);
     const found = [...Map.groupBy(errors.keys(), (index) => twins[index]).values()].map(([index, ...alike]): Found => {
-      const name = oneLine(cleaned[index], LONGEST_LINE);
+      const name = condensed(cleaned[index], LONGEST_LINE);
       const signature = alike.length ? `${name} [and ${alike.length} like it]` : name;
       return { kind: "error", name, signature, from: errors[index].from, signatureTo: 0, to: errors[index].to };
     });
     const listed = errorCount > MOST_FOLDED ? `, of which the first ${MOST_FOLDED} are grouped below` : "";
     const span = firstTime ? [`from ${firstTime} to ${lastTime}`] : [];
-    return { found, facts: [...span, `${plural(errorCount, "line")} marked as an error${listed}`] };
+    return { found, facts: [...span, `${counted(errorCount, "lines")} marked as an error${listed}`] };
   },
 } satisfies Reader;

@@ -1,4 +1,5 @@
-import { oneLine, plural } from "../text.ts";
+import { counted } from "../../digest/index.ts";
+import { condensed } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 
 const QUOTED = /(--.*|\/\*[\s\S]*?(?:\*\/|$))|'(?:\\.|[^'\\])*'?|(\$\w*\$)[\s\S]*?(?:\2|$)/g;
@@ -26,12 +27,12 @@ export default {
       const firstLine = text.slice(from, Math.min(end, from + 400)).split("\n", 1)[0];
       const previous = found.at(-1);
       if (kind === "insert" && previous?.kind === kind && previous.name === name) {
-        previous.signature = `${firstLine.split(/\(|\bVALUES\b/i, 1)[0].trim()} [${plural(++inserts, "statement")}]`;
+        previous.signature = `${firstLine.split(/\(|\bVALUES\b/i, 1)[0].trim()} [${counted(++inserts, "statements")}]`;
         previous.to = end;
         continue;
       }
       inserts = 1;
-      const signature = oneLine(firstLine, LONGEST_STATEMENT).replace(/ ?[(;]$/, "");
+      const signature = condensed(firstLine, LONGEST_STATEMENT).replace(/ ?[(;]$/, "");
       found.push({ kind, name, signature, from, signatureTo: from + 1, to: end });
     }
     return { found };

@@ -1,5 +1,5 @@
 // Languages without a grammar: a pattern finds a definition's first line, and indentation its last.
-import { type Line, linesOf, oneLine } from "../text.ts";
+import { condensed, type Line, linesOf } from "../text.ts";
 import type { Found, Reader, Span } from "../types.ts";
 
 export const LONGEST_SIGNATURE = 600;
@@ -9,7 +9,7 @@ const MOST_SIGNATURE_LINES = 40;
 /** A variable or key is shown by its first line. */
 export function valueSignature(source: string): string {
   const lineEnd = source.indexOf("\n");
-  const line = oneLine(lineEnd < 0 ? source : source.slice(0, lineEnd), LONGEST_VALUE).replace(/;$/, "");
+  const line = condensed(lineEnd < 0 ? source : source.slice(0, lineEnd), LONGEST_VALUE).replace(/;$/, "");
   return lineEnd < 0 || line.endsWith("…") ? line : `${line}…`;
 }
 
@@ -54,7 +54,7 @@ function lineReader({ patterns, quoted }: LineRule): Reader {
       break;
     }
     const signatureTo = lines[last].from + lines[last].text.trimEnd().length;
-    const signature = oneLine(text.slice(from, signatureTo), LONGEST_SIGNATURE).replace(/ ?(\{|\bdo|[:;])$/, "");
+    const signature = condensed(text.slice(from, signatureTo), LONGEST_SIGNATURE).replace(/ ?(\{|\bdo|[:;])$/, "");
     const keyword = groups.kind ?? "function";
     const kind = KINDS.find(([pattern]) => pattern.test(keyword))?.[1] ?? keyword;
     const name = groups.name ?? keyword;

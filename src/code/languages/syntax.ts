@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
 import { UserError } from "../../errors.ts";
-import { oneLine } from "../text.ts";
+import { condensed } from "../text.ts";
 import type { Findings, Found, Reader, Span } from "../types.ts";
 import type { Grammar, NodeRule } from "./grammar.ts";
 import { GRAMMARS } from "./grammars.ts";
@@ -82,7 +82,7 @@ class SyntaxReader implements Reader {
         const shared = this.describe(node, rule, text);
         // C's typedef names its type after the body.
         if (rule.kind === "type" && !shared.signature.includes(names[0])) shared.signature += ` {…} ${names[0]}`;
-        for (const name of names) found.push({ ...shared, name: oneLine(name, LONGEST_SIGNATURE) });
+        for (const name of names) found.push({ ...shared, name: condensed(name, LONGEST_SIGNATURE) });
         if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, node.endIndex);
         break;
       }
@@ -118,11 +118,11 @@ class SyntaxReader implements Reader {
     for (const part of [...decorators, ...inner]) {
       if (part.startIndex < at || part.startIndex >= stop) continue;
       take(part.startIndex);
-      if (!COMMENTS.includes(part.type)) signature += oneLine(part.text, LONGEST_DECORATOR);
+      if (!COMMENTS.includes(part.type)) signature += condensed(part.text, LONGEST_DECORATOR);
       at = trimEnd(text, part.startIndex, part.endIndex);
     }
     take(stop);
-    return { ...shared, signature: oneLine(signature, LONGEST_SIGNATURE).replace(/ ?[:;\\]$/, ""), signatureTo };
+    return { ...shared, signature: condensed(signature, LONGEST_SIGNATURE).replace(/ ?[:;\\]$/, ""), signatureTo };
   }
 
   /** Moves back over a macro that was blanked at the start of the same line. */

@@ -1,7 +1,7 @@
 /** The plain API for in-house agents: `POST /compress` makes a digest, and `GET /show/ID` gives the rest back. */
 import { type Context, Hono } from "hono";
 import * as z from "zod";
-import { compress, messageOf, STAGES, show, UserError } from "../../index.ts";
+import { compress, messageOf, retrievalFrom, STAGES, show, UserError } from "../../index.ts";
 import type { Env, Feature } from "../feature.ts";
 
 // A query string holds only text, so numbers and switches are taken in either form.
@@ -34,10 +34,7 @@ const compressOptions = z
     userInput: flag,
     dryRun: flag,
     raw: flag,
-    retrieval: z
-      .string()
-      .includes("{id}")
-      .transform((template) => (id: string) => template.replaceAll("{id}", id)),
+    retrieval: z.string().includes("{id}").transform(retrievalFrom),
   })
   .partial();
 

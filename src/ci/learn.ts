@@ -6,7 +6,7 @@ import { steadyKey, steadyParts } from "../digest/ci/baseline.ts";
 import { counted } from "../digest/index.ts";
 import type { LineExplanation } from "../digest/types.ts";
 import { UserError } from "../errors.ts";
-import { frameAt } from "../formats/shapes/stack-trace.ts";
+import { frameAt } from "../formats/shapes/reports/stack-trace.ts";
 import { MASK } from "../store/secret-rules.ts";
 import { maskSecrets } from "../store/secrets.ts";
 import { linesOfPassingRun } from "./summarise.ts";

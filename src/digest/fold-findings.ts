@@ -1,4 +1,4 @@
-import { budgetItems, foldWarnings } from "../formats/shapes/diagnostics.ts";
+import { budgetItems, foldWarnings } from "../formats/shapes/reports/diagnostics.ts";
 import { foldFailures, hideRestatements } from "./fold-failures.ts";
 import { countsFailure } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";

@@ -1,8 +1,8 @@
 // Gives each row its role and worth from the rule that names it.
 import { GENERIC } from "../formats/index.ts";
 import type { Action } from "../formats/schema.ts";
-import { readFinding } from "../formats/shapes/finding.ts";
-import { findingExtent } from "../formats/shapes/finding-extent.ts";
+import { readFinding } from "../formats/shapes/reports/finding.ts";
+import { findingExtent } from "../formats/shapes/reports/finding-extent.ts";
 import { matchable } from "./lines.ts";
 import type { RowRules } from "./match.ts";
 import { opensFinding, type Rule } from "./rules.ts";

@@ -1,13 +1,13 @@
 // The steps from a page to a digest, in order.
 import { carriedPage } from "../formats/shapes/data/index.ts";
 import { SHAPES } from "../formats/shapes/index.ts";
-import { rateLooseTraces } from "../formats/shapes/stack-trace.ts";
+import { rateLooseTraces } from "../formats/shapes/reports/stack-trace.ts";
 import {
   blameLogsOfFailedTests,
   excuseErrorsOfPassingTests,
   listPasses,
   markSuiteTitles,
-} from "../formats/shapes/test-report.ts";
+} from "../formats/shapes/reports/test-report.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { rateItems } from "./ceiling.ts";
 import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";

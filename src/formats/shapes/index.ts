@@ -1,13 +1,19 @@
+/**
+ * The code that formats have in common. A `Shape` claims rows by their structure: git/ has diffs, logs and blame,
+ * lists/ has matches, paths and trees, and data/ has JSON, listings and tables. reports/ reads the failures, warnings
+ * and traces that the formats' rules open. All of them only mark the `Sheet`.
+ */
+
 import type { Sheet } from "../../digest/sheet.ts";
-import { blame } from "./blame.ts";
-import { commitLog } from "./commit-log.ts";
 import { json, listing, table } from "./data/index.ts";
-import { diff } from "./diff.ts";
-import { diffstat } from "./diffstat.ts";
-import { longListing } from "./long-listing.ts";
-import { matchList } from "./match-list.ts";
-import { pathList } from "./path-list.ts";
-import { tree } from "./tree.ts";
+import { blame } from "./git/blame.ts";
+import { commitLog } from "./git/commit-log.ts";
+import { diff } from "./git/diff.ts";
+import { diffstat } from "./git/diffstat.ts";
+import { longListing } from "./lists/long-listing.ts";
+import { matchList } from "./lists/match-list.ts";
+import { pathList } from "./lists/path-list.ts";
+import { tree } from "./lists/tree.ts";
 
 /** A kind of output that is told by its structure, whichever tool printed it. */
 export interface Shape {

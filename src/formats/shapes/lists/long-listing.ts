@@ -1,6 +1,6 @@
 // `ls -l` in any locale. Files with the same mode and owner stand under one line that holds all they share.
-import type { Item, Sheet } from "../../digest/sheet.ts";
-import type { Shape } from "./index.ts";
+import type { Item, Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
 import {
   commandRunning,
   groupNeighbours,
@@ -11,7 +11,7 @@ import {
   partsOf,
   rowsFrom,
   runsOf,
-} from "./listing.ts";
+} from "../runs.ts";
 
 const NAME = "long-listing";
 const LS = commandRunning("ls|ll|la");

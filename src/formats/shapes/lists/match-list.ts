@@ -1,7 +1,7 @@
 // The output of grep and its kin. A path is printed once, above its matches.
-import { matchable } from "../../digest/lines.ts";
-import type { Item, Sheet } from "../../digest/sheet.ts";
-import type { Shape } from "./index.ts";
+import { matchable } from "../../../digest/lines.ts";
+import type { Item, Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
 import {
   commandRunning,
   git,
@@ -16,7 +16,7 @@ import {
   type Run,
   rootOf,
   runsOf,
-} from "./listing.ts";
+} from "../runs.ts";
 
 const NAME = "match-list";
 const SEARCH = commandRunning(`[efz]?grep|rg|ag|ack|ugrep|findstr|select-string|${git("grep")}`);

@@ -1,9 +1,9 @@
 // Unified diffs. A file's header becomes one line, and its hunks stay as they are.
-import { type Item, Role, type Sheet } from "../../digest/sheet.ts";
+import { type Item, Role, type Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
+import { commandRunning, git, hasRunTools, isAskedFor, isPlainOutput, merge, rowsFrom } from "../runs.ts";
 import { generatedKind, repeatedEdits } from "./diff-folds.ts";
 import { type FileDiff, type Hunk, readDiffs, sideOf } from "./diff-reader.ts";
-import type { Shape } from "./index.ts";
-import { commandRunning, git, hasRunTools, isAskedFor, isPlainOutput, merge, rowsFrom } from "./listing.ts";
 
 const NAME = "diff";
 const PRINTS_A_DIFF = commandRunning(

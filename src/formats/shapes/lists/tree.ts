@@ -1,8 +1,8 @@
 // Trees drawn with branches: tree, npm ls, cargo tree. Indentation replaces the drawing, and leaves share a line.
-import type { Item, Sheet } from "../../digest/sheet.ts";
-import { contentWords } from "../../kernel/index.ts";
-import type { Shape } from "./index.ts";
-import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, partsOf, runsOf } from "./listing.ts";
+import type { Item, Sheet } from "../../../digest/sheet.ts";
+import { contentWords } from "../../../kernel/index.ts";
+import type { Shape } from "../index.ts";
+import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, partsOf, runsOf } from "../runs.ts";
 
 const NAME = "tree";
 const DRAWS_A_TREE = /\b(?:\w*tree|ls|list|why|graph|dependencies|deps|eza|lsblk)\b/;

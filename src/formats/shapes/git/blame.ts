@@ -1,7 +1,7 @@
 // `git blame`. A commit is printed above each run of its lines, with its author and date the first time only.
-import type { Item, Sheet } from "../../digest/sheet.ts";
-import type { Shape } from "./index.ts";
-import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, partsOf, runsOf } from "./listing.ts";
+import type { Item, Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
+import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, partsOf, runsOf } from "../runs.ts";
 
 const NAME = "blame";
 const BLAME = commandRunning(git("blame"));

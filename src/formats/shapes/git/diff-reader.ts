@@ -1,7 +1,7 @@
 // Reads unified diffs into files and hunks.
-import { matchable } from "../../digest/lines.ts";
-import type { Sheet } from "../../digest/sheet.ts";
-import { isFree } from "./listing.ts";
+import { matchable } from "../../../digest/lines.ts";
+import type { Sheet } from "../../../digest/sheet.ts";
+import { isFree } from "../runs.ts";
 
 const OPENING = /^diff (?:--git|--cc|--combined|-\w+) /;
 const HEADER =

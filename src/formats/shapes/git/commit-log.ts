@@ -1,19 +1,9 @@
 // `git log`. A commit's header and subject become one line.
-import { matchable } from "../../digest/lines.ts";
-import type { Sheet } from "../../digest/sheet.ts";
+import { matchable } from "../../../digest/lines.ts";
+import type { Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
+import { commandRunning, git, isAskedFor, isFree, isMostly, isPlainOutput, merge, rowsFrom, runsOf } from "../runs.ts";
 import { mergeStatLines, readStatLine, type StatLine } from "./diffstat.ts";
-import type { Shape } from "./index.ts";
-import {
-  commandRunning,
-  git,
-  isAskedFor,
-  isFree,
-  isMostly,
-  isPlainOutput,
-  merge,
-  rowsFrom,
-  runsOf,
-} from "./listing.ts";
 
 const NAME = "commit-log";
 const LOG = commandRunning(git("log|show|reflog|shortlog|cherry|whatchanged"));

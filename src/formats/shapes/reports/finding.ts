@@ -1,7 +1,7 @@
 // What test reports and diagnostics share: a head, a message with its values, a place, quoted code and frames.
-import { isDecoration, matchable, placeIn, withoutVolatile } from "../../digest/lines.ts";
-import { capturesOf, type Rule } from "../../digest/rules.ts";
-import { type Finding, Role, type Sheet, Worth } from "../../digest/sheet.ts";
+import { isDecoration, matchable, placeIn, withoutVolatile } from "../../../digest/lines.ts";
+import { capturesOf, type Rule } from "../../../digest/rules.ts";
+import { type Finding, Role, type Sheet, Worth } from "../../../digest/sheet.ts";
 import { codeFrameWorth } from "./code-frame.ts";
 import { type Frame, frameAt, isLibraryCode, rateTrace } from "./stack-trace.ts";
 

@@ -1,7 +1,7 @@
 // Paths, one to a row, alone or after a status: find, ls, git status. Each folder is printed once, before its names.
-import { folderOf } from "../../digest/captions.ts";
-import type { Sheet } from "../../digest/sheet.ts";
-import type { Shape } from "./index.ts";
+import { folderOf } from "../../../digest/captions.ts";
+import type { Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
 import {
   commandRunning,
   git,
@@ -14,7 +14,7 @@ import {
   partsOf,
   rootOf,
   runsOf,
-} from "./listing.ts";
+} from "../runs.ts";
 
 const NAME = "path-list";
 const LISTER = commandRunning(

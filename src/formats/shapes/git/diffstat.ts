@@ -1,8 +1,8 @@
 // The files that `--stat` lists, without their padding.
-import { folderOf } from "../../digest/captions.ts";
-import type { Sheet } from "../../digest/sheet.ts";
-import type { Shape } from "./index.ts";
-import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, merge, runsOf } from "./listing.ts";
+import { folderOf } from "../../../digest/captions.ts";
+import type { Sheet } from "../../../digest/sheet.ts";
+import type { Shape } from "../index.ts";
+import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, merge, runsOf } from "../runs.ts";
 
 const NAME = "diffstat";
 const PRINTS_A_STAT = commandRunning(`diffstat|${git("diff|show|log|pull|merge|stash|apply")}`);

@@ -1,5 +1,5 @@
 // The parts of a diff that nobody wrote by hand: generated files, and one edit made in many places.
-import type { Sheet } from "../../digest/sheet.ts";
+import type { Sheet } from "../../../digest/sheet.ts";
 import type { FileDiff, Hunk } from "./diff-reader.ts";
 
 const LOCK_FILE =

@@ -1,6 +1,6 @@
 // The source that compilers and test runners quote beside a message.
-import { matchable } from "../../digest/lines.ts";
-import { Worth } from "../../digest/sheet.ts";
+import { matchable } from "../../../digest/lines.ts";
+import { Worth } from "../../../digest/sheet.ts";
 
 const QUOTED_LINE = /^%?\s*(?:[>✖×]\s*)?\d+(?: +\d+)? *(?:[|│┃]|[-+~] |[-+~]$)/;
 const MARKED_LINE = /^\s*[>✖×]/;

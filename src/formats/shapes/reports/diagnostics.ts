@@ -1,7 +1,7 @@
 // Errors come before warnings: a warning costs one line and its places, and only within the budget.
-import { foldGroup, kindOf } from "../../digest/fold-group.ts";
-import { type Finding, type Sheet, Worth } from "../../digest/sheet.ts";
-import { estimateTokens } from "../../kernel/index.ts";
+import { foldGroup, kindOf } from "../../../digest/fold-group.ts";
+import { type Finding, type Sheet, Worth } from "../../../digest/sheet.ts";
+import { estimateTokens } from "../../../kernel/index.ts";
 import { causeOf } from "./finding.ts";
 
 const MOST_NOTE_CHARS = 600;

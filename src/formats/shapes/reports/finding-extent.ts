@@ -1,9 +1,9 @@
 // Where a failure or a warning starts and ends.
-import { hasTimestamp, indentOf, matchable } from "../../digest/lines.ts";
-import type { RowRules } from "../../digest/match.ts";
-import { opensFinding, type Rule } from "../../digest/rules.ts";
-import { Role, type Sheet } from "../../digest/sheet.ts";
-import { GENERIC } from "../index.ts";
+import { hasTimestamp, indentOf, matchable } from "../../../digest/lines.ts";
+import type { RowRules } from "../../../digest/match.ts";
+import { opensFinding, type Rule } from "../../../digest/rules.ts";
+import { Role, type Sheet } from "../../../digest/sheet.ts";
+import { GENERIC } from "../../index.ts";
 import { isInCodeFrame } from "./code-frame.ts";
 import { frameAt } from "./stack-trace.ts";
 

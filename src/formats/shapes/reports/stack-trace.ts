@@ -1,6 +1,6 @@
 // Stack frames of any language: which lines are frames, and which of those are the project's own.
-import { indentOf, matchable, placeIn } from "../../digest/lines.ts";
-import { Role, type Sheet, Worth } from "../../digest/sheet.ts";
+import { indentOf, matchable, placeIn } from "../../../digest/lines.ts";
+import { Role, type Sheet, Worth } from "../../../digest/sheet.ts";
 
 const ONE_LINE_FRAME =
   /^\s*(?:at (?:async |new )?\S.*(?::\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$|(?:async |new )?[\w.<>]+(?: \[as \w+\])? \((?:\S+:\d+:\d+|index \d+|<anonymous>)\)$|node:\S+:\d+:\d+$)/;

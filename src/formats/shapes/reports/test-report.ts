@@ -1,6 +1,6 @@
-import { countsFailure, indentOf } from "../../digest/lines.ts";
-import { type Finding, Role, type Sheet, Worth } from "../../digest/sheet.ts";
-import { GENERIC } from "../index.ts";
+import { countsFailure, indentOf } from "../../../digest/lines.ts";
+import { type Finding, Role, type Sheet, Worth } from "../../../digest/sheet.ts";
+import { GENERIC } from "../../index.ts";
 
 /**
  * A suite's title stands one step out from its tests. It folds with them, or is shown with a failure

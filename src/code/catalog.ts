@@ -49,11 +49,12 @@ export function definitionsOf({ entry }: CatalogFile): Definition[] {
   return entry?.definitions ? JSON.parse(Bun.zstdDecompressSync(entry.definitions).toString()) : [];
 }
 
-/** The catalog is kept on disk, so a secret in a constant's value is masked. */
-function pack(definitions: Definition[]): Uint8Array {
-  const signatures = maskSecrets(definitions.map(({ signature }) => signature).join("\n")).split("\n");
-  const masked = definitions.map((definition, index) => ({ ...definition, signature: signatures[index] }));
-  return new Uint8Array(Bun.zstdCompressSync(JSON.stringify(masked)));
+/** The catalog is kept on disk, so a secret is masked, as in a constant's value, a heading or a test's title. */
+function masked(definitions: Definition[]): Definition[] {
+  const maskEach = (texts: string[]): string[] => maskSecrets(texts.join("\n")).split("\n");
+  const signatures = maskEach(definitions.map(({ signature }) => signature));
+  const names = maskEach(definitions.map(({ name }) => name.replaceAll("\n", " ")));
+  return definitions.map((definition, index) => ({ ...definition, name: names[index], signature: signatures[index] }));
 }
 
 /** The folder's files. With `needle`, a changed file is parsed only if it holds that text. */
@@ -108,12 +109,12 @@ async function scan(path: string, language: Language, needle?: RegExp): Promise<
     const text = decodeText(readFileSync(path));
     if (text === undefined) return BLANK;
     if (needle && !needle.test(text)) return undefined;
-    const { definitions } = await parseStructure(text, language);
+    const definitions = masked((await parseStructure(text, language)).definitions);
     return {
       lineCount: countLines(text),
       names: [...new Set(definitions.map(({ name }) => `${name}\t`))].join(""),
       mentions: language.isCode ? mentionsIn(text) : BLANK.mentions,
-      definitions: pack(definitions),
+      definitions: new Uint8Array(Bun.zstdCompressSync(JSON.stringify(definitions))),
     };
   } catch {
     return { ...BLANK, isSkipped: true };

@@ -102,6 +102,13 @@ describe("the cache", () => {
     expect(filesOf(box).map((path) => path.includes("maps"))).toEqual([true]);
   });
 
+  test("holds no secret that is part of a name", () => {
+    const token = `ghp_${"a1B2".repeat(9)}`;
+    const box = sandbox({ "NOTES.md": `# Deploy with ${token}\n` });
+    expect(box.tc(["map", "--json"]).stdout).not.toContain(token);
+    expect(filesOf(box).map((path) => readFileSync(path).includes(token))).toEqual([false]);
+  });
+
   test("is not written when storing is off", () => {
     const box = sandbox(PROJECT);
     box.tc(["config", "set", "store", "false"]);

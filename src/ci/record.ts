@@ -1,8 +1,8 @@
 // Runs a command with its output going straight through, and keeps that output as a log.
 import { messageOf } from "../errors.ts";
 import { RunError, startChild } from "../run/child.ts";
+import { ignoresHangup } from "../run/libc.ts";
 import { cameFromKeyboard, onSignals } from "../run/signals.ts";
-import { ignoresHangup } from "../run/system.ts";
 import { shellWord } from "../system/index.ts";
 import { MAX_LOG_BYTES } from "./read.ts";
 import type { CiLog } from "./types.ts";

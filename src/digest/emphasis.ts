@@ -11,10 +11,6 @@ const MOST_REVIVED_NOISE = 12;
 const MOST_PLACED_ALARMS = 40;
 const CONTEXT_ROWS = 6;
 
-function isOpen({ roles }: Sheet, row: number): boolean {
-  return roles[row] === Role.Unknown || roles[row] === Role.Context;
-}
-
 function raiseEnds(sheet: Sheet): void {
   const hasSummary = sheet.roles.includes(Role.Summary);
   const isUnexplained = Boolean(sheet.options.exitCode) && !sheet.findings.some((finding) => finding.isFailure);
@@ -22,11 +18,10 @@ function raiseEnds(sheet: Sheet): void {
   for (let row = sheet.size - 1, seen = 0; row >= 0 && seen < (isUnexplained ? 30 : 12); row--) {
     if (sheet.roles[row] === Role.Blank) continue;
     if (sheet.roles[row] === Role.Structured) break;
-    const isBuiltInNoise = !sheet.options.filters?.some((filter) => filter.name === sheet.owners[row]);
-    const isFinal = seen === 0 && !hasSummary && sheet.roles[row] < Role.Head && isBuiltInNoise;
+    const isFinal = seen === 0 && !hasSummary && sheet.roles[row] < Role.Head && !sheet.isFiltered(row);
     if (isFinal || (seen < 3 && sheet.roles[row] === Role.Unknown && sheet.worths[row] > Worth.Aside))
       sheet.raise(row, Worth.Summary - 1);
-    else if (isOpen(sheet, row) && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Ending - seen / 2);
+    else if (sheet.isLoose(row) && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Ending - seen / 2);
     // What a run did just before it failed may look like all that it did earlier.
     else if (isUnexplained && seen < LAST_STEPS && sheet.labels[row] === "similar lines") sheet.raise(row, Worth.Rare);
     seen++;
@@ -40,7 +35,7 @@ function raiseNeighbours(sheet: Sheet, from: number, step: number, count: number
   for (let distance = 1; distance <= count; distance++) {
     const row = from + distance * step;
     if (sheet.roles[row] === Role.Blank) continue;
-    if (!isOpen(sheet, row)) return;
+    if (!sheet.isLoose(row)) return;
     if (sheet.worths[row] >= Worth.Floor || (distance === 1 && sheet.limits.showsAsides))
       sheet.raise(row, Worth.Alarming + 5 - distance);
   }
@@ -85,7 +80,7 @@ export function fewAnswers({ options, relevance }: Sheet): number[] {
 function raiseSurroundings(sheet: Sheet, hit: number): void {
   const { templates, twins } = sheet.folds;
   const addsToHit = (row: number): boolean =>
-    isOpen(sheet, row) && templates[row] !== templates[hit] && twins[row] !== twins[row - 1];
+    sheet.isLoose(row) && templates[row] !== templates[hit] && twins[row] !== twins[row - 1];
   for (const step of [-1, 1]) {
     for (let distance = 1; distance <= CONTEXT_ROWS && addsToHit(hit + distance * step); distance++)
       sheet.raise(hit + distance * step, Worth.Alarming + CONTEXT_ROWS - distance);
@@ -100,7 +95,7 @@ function raiseAnswers(sheet: Sheet): void {
     if (relevance[row] >= LEAST_RELEVANCE && roles[row] !== Role.Structured && worths[row] < Worth.Listed)
       hits.push(row);
   }
-  for (const row of fewAnswers(sheet)) if (isOpen(sheet, row)) raiseSurroundings(sheet, row);
+  for (const row of fewAnswers(sheet)) if (sheet.isLoose(row)) raiseSurroundings(sheet, row);
   let revived = 0;
   const perTemplate = new Map<number, number>();
   for (const row of hits.sort((a, b) => relevance[b] - relevance[a]).slice(0, 300)) {
@@ -109,7 +104,7 @@ function raiseAnswers(sheet: Sheet): void {
       if (!wasHidden) sheet.guesses.push(row);
       continue;
     }
-    if (wasHidden && !isOpen(sheet, row) && (relevance[row] < 0.8 || revived++ >= MOST_REVIVED_NOISE)) continue;
+    if (wasHidden && !sheet.isLoose(row) && (relevance[row] < 0.8 || revived++ >= MOST_REVIVED_NOISE)) continue;
     // A word that a whole run of look-alikes shares does not single out any of them.
     const key = sheet.folds.twins[row];
     perTemplate.set(key, (perTemplate.get(key) ?? 0) + 1);
@@ -118,7 +113,7 @@ function raiseAnswers(sheet: Sheet): void {
     sheet.raise(row, worth);
     needAncestors(sheet, row);
     for (const near of [row + 1, row - 1, row + 2]) {
-      if (isOpen(sheet, near) && worths[near] >= Worth.Floor) sheet.raise(near, worth - 20);
+      if (sheet.isLoose(near) && worths[near] >= Worth.Floor) sheet.raise(near, worth - 20);
     }
   }
 }

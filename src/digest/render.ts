@@ -36,13 +36,14 @@ function labelOf(sheet: Sheet, unnamed: ReadonlyMap<number, string>, first: numb
   if (!sheet.page.isComplete) for (const name of counts.keys()) if (name.startsWith("passing")) counts.delete(name);
   if (counts.size || captions.length)
     return [...captions, ...[...counts].map(([name, count]) => counted(count, name))].join(", ");
-  const isAskedFor = sheet.options.filters?.some((filter) => filter.name === sheet.owners[first]);
+  const isAskedFor = sheet.isFiltered(first);
   const [label = "", count = 0] = [...labels].sort((a, b) => b[1] - a[1])[0] ?? [];
   return count >= lines * 0.7 && (lines >= FEWEST_LABELLED_LINES || isAskedFor) ? label : "";
 }
 
 /** Shows each run that is cheaper than its marker. */
-export function revealCheapRuns({ page, size, forms, options, owners }: Sheet, shown: Uint8Array): void {
+export function revealCheapRuns(sheet: Sheet, shown: Uint8Array): void {
+  const { page, size, forms } = sheet;
   for (let first = 0; first < size; first++) {
     if (shown[first]) continue;
     let [last, tokens] = [first, page.tokens[first]];
@@ -50,7 +51,7 @@ export function revealCheapRuns({ page, size, forms, options, owners }: Sheet, s
     const isWhole =
       page.isCarried ||
       (page.numbers[last + 1] ?? page.lineCount + 1) - (page.numbers[first - 1] ?? 0) === last - first + 2;
-    const isAskedFor = options.filters?.some((filter) => filter.name === owners[first]);
+    const isAskedFor = sheet.isFiltered(first);
     if (isWhole && tokens <= BARE_MARKER_TOKENS && last - first < 6 && !forms.has(first) && !isAskedFor)
       shown.fill(1, first, last + 1);
     first = last;

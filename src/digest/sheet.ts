@@ -187,6 +187,16 @@ export class Sheet {
     return Boolean(this.options.exitCode) || this.findings.some((finding) => finding.isFailure);
   }
 
+  /** Whether the row is ordinary text: no rule has named it, or only as context. */
+  isLoose(row: number): boolean {
+    return this.roles[row] === Role.Unknown || this.roles[row] === Role.Context;
+  }
+
+  /** Whether a user's filter marked the row. */
+  isFiltered(row: number): boolean {
+    return this.options.filters?.some(({ name }) => name === this.owners[row]) ?? false;
+  }
+
   rate(row: number, worth: number, label?: string): void {
     this.worths[row] = worth;
     this.labels[row] = label;

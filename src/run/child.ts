@@ -2,8 +2,8 @@
 import { closeSync, fstatSync } from "node:fs";
 import type { Subprocess } from "bun";
 import { messageOf, UserError } from "../errors.ts";
+import { extraDescriptors, openPipe } from "./libc.ts";
 import { readUntilExit } from "./pipe-reader.ts";
-import { extraDescriptors, openPipe } from "./system.ts";
 
 const NOT_FOUND = 127;
 const NOT_RUNNABLE = 126;

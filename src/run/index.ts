@@ -10,12 +10,12 @@ import { loadSettings } from "../config/index.ts";
 import { messageOf } from "../errors.ts";
 import { shellWord } from "../system/index.ts";
 import { type Child, RunError, type Start, startChild } from "./child.ts";
+import { ignoresHangup } from "./libc.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
 import { readUntilExit } from "./pipe-reader.ts";
 import { Progress } from "./progress.ts";
 import { cameFromKeyboard, onSignals } from "./signals.ts";
 import type { Skipping } from "./skip/index.ts";
-import { ignoresHangup } from "./system.ts";
 
 export { RunError };
 

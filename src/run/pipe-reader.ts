@@ -1,6 +1,6 @@
 // Reads a command's pipe, which a process that the command left behind may hold open for ever.
 import { closeSync } from "node:fs";
-import { widenPipe } from "./system.ts";
+import { widenPipe } from "./libc.ts";
 
 /** Once the command has ended, tc waits this long in all for more output, and takes at most this much. */
 const GRACE_MS = 100;

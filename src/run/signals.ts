@@ -1,4 +1,4 @@
-import { isInForeground } from "./system.ts";
+import { isInForeground } from "./libc.ts";
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM"] as const;
 

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { APIS, step } from "../gateway/support.ts";
 import { startServer } from "../support/serve.ts";
 import { FIXTURES, sandbox } from "../support/tc.ts";
+import { quantile } from "./measure.ts";
 
 const SIZE = 1_000_000;
 const [WARM_ROUNDS, ROUNDS] = [30, 300];
@@ -31,8 +32,6 @@ async function post(url, body) {
   const received = Number(await (await fetch(url, { method: "POST", body })).text());
   return { received, ms: performance.now() - started };
 }
-
-const quantile = (times, share) => Number(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(2));
 
 const rows = [];
 const CASES = [

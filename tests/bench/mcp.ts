@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { connect, installed, ROUTES } from "../mcp/support.ts";
 import { FIXTURES, sandbox, TC } from "../support/tc.ts";
+import { quantile } from "./measure.ts";
 
 const SIZE = 10_000;
 const [WARM_ROUNDS, ROUNDS] = [3, 5];
@@ -21,8 +22,6 @@ async function timed(call) {
   await call();
   return performance.now() - started;
 }
-
-const quantile = (times, share) => Number(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(2));
 
 const rows = [];
 for (const [via, revision] of ROUTES) {

@@ -43,3 +43,6 @@ export function printTable(title, rows) {
   const body = rows.map((row) => line(columns.map((column) => row[column])));
   console.log([`\n${title}\n`, line(columns), line(columns.map(() => "---")), ...body].join("\n"));
 }
+
+export const quantile = (times, share) =>
+  Number(times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(2));

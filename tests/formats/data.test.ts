@@ -3,13 +3,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { digest } from "../../src/digest/index.ts";
+import { capture } from "../support/fixtures.ts";
+import { range } from "../support/outputs.ts";
 import { FIXTURES, idIn, sandbox } from "../support/tc.ts";
 
 const box = sandbox();
 const pipe = (input, ...args) => box.tc(["pipe", ...args], { input }).stdout;
 const withoutFooter = (text) => text.replace(/\[\d+ lines? in full: .*\n$/, "");
-const fixture = (name) => readFileSync(join(FIXTURES, "tools", `${name}.txt`), "utf8");
-const range = (count) => [...Array(count).keys()];
 const word = (index) => [...String(index + 100)].map((digit) => "bakolitemu"[digit]).join("");
 
 const ODD = {
@@ -220,15 +220,15 @@ describe("JSON", () => {
 
 describe("event streams", () => {
   test("go test -json reads as a test report", () => {
-    const shown = pipe(fixture("go-test-json-distinct"), "--exit-code", "1");
+    const shown = pipe(capture("go-test-json-distinct"), "--exit-code", "1");
     expect(shown).toContain("edge_test.go:8: Pallets(13) = 1, want 2\n--- FAIL: TestPartialPallet/one_extra_box");
     expect(shown).not.toContain('"Action"');
   });
 
   test("rg --json reads as matches, and the events come back", () => {
-    const shown = pipe(fixture("rg-json"));
+    const shown = pipe(capture("rg-json"));
     expect(shown).toContain("3:  timeoutMs: 5000,");
-    expect(box.tc(["show", idIn(shown), "--raw"]).stdout).toBe(fixture("rg-json"));
+    expect(box.tc(["show", idIn(shown), "--raw"]).stdout).toBe(capture("rg-json"));
   });
 
   test("cargo's messages read as the compiler's", () => {

@@ -2,10 +2,10 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { digest } from "../../src/digest/index.ts";
 import { CASES, caseNamed } from "../support/fixtures.ts";
+import { range } from "../support/outputs.ts";
 import { sandbox } from "../support/tc.ts";
 
 const SHAPES = /^(?:match-list|path-list|long-listing|tree|blame|diffstat|commit-log|diff):/;
-const range = (count) => Array.from({ length: count }, (_, index) => index);
 const lines = (texts) => `${texts.join("\n")}\n`;
 const digestOf = (text, command, options = {}) => digest(Buffer.from(text), { command, ...options });
 const bodyOf = (text, command, options) => digestOf(text, command, options).body ?? text;

@@ -1,11 +1,8 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { FIXTURES } from "../support/tc.ts";
+import { capture } from "../support/fixtures.ts";
 import { agent, sourceOf, textOf } from "./agent.ts";
 
-const fixture = (name) => readFileSync(join(FIXTURES, "tools", name), "utf8");
-const failures = fixture("pytest-failures.txt");
+const failures = capture("pytest-failures");
 const FAILED = ["--exit-code", "1"];
 
 /** The capture as it would be had this test passed. */
@@ -49,8 +46,8 @@ test.each([
   ["was killed", "pytest", withOneFixed, "137"],
   ["has no summary", "pytest", withOneFixed.slice(0, withOneFixed.indexOf("warnings summary")), "1"],
   ["ran fewer tests", "pytest", withOneFixed.replace(/\d+ passed/, "9 passed"), "1"],
-  ["crashed", "pytest", fixture("pytest-crash.txt"), "134"],
-  ["could not collect", "pytest", fixture("pytest-collection-error.txt"), "2"],
+  ["crashed", "pytest", capture("pytest-crash"), "134"],
+  ["could not collect", "pytest", capture("pytest-collection-error"), "2"],
   [
     "was cut by its host",
     "pytest",
@@ -96,7 +93,7 @@ test("times count where they are what was asked for", () => {
 
 test("an output over the budget is sent with no new line hidden once its known lines are left out", () => {
   const { see } = agent();
-  const words = fixture("git-log-bodies.txt").match(/[a-z]{4,}/g);
+  const words = capture("git-log-bodies").match(/[a-z]{4,}/g);
   const screen = Array.from({ length: 150 }, (_, row) =>
     Array.from(
       { length: 8 },
@@ -110,7 +107,7 @@ test("an output over the budget is sent with no new line hidden once its known l
   expect(content).toContain(textOf(screen.slice(129)));
 });
 
-const build = fixture("java-trace-causes.txt") + fixture("gradle-test-distinct.txt");
+const build = capture("java-trace-causes") + capture("gradle-test-distinct");
 
 test.each([
   ["tc show with the session", ({ tc }, id) => tc(["show", id, "1-5", "--session", "one"])],

@@ -18,3 +18,6 @@ export const fuzz = (numRuns) => ({
   seed: Number(process.env.FUZZ_SEED ?? 1),
   numRuns: Number(process.env.FUZZ_RUNS ?? numRuns),
 });
+
+/** The text of one capture. */
+export const capture = (name) => readFileSync(join(TOOLS, `${name}.txt`), "utf8");

@@ -28,3 +28,5 @@ export function chunked(bytes, sizes) {
   }
   return chunks;
 }
+
+export const range = (count) => [...Array(count).keys()];

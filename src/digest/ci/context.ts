@@ -28,8 +28,6 @@ function rowsOf({ owners }: Sheet, { first, last }: Finding): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index).filter((row) => owners[row] !== CI);
 }
 
-const isLoose = ({ roles }: Sheet, row: number): boolean => roles[row] === Role.Unknown || roles[row] === Role.Context;
-
 /** From 0 at the first of the rows to 1 at the last. */
 const progressOf = (rows: readonly number[], row: number): number =>
   (row - rows[0]) / (rows[rows.length - 1] - rows[0] + 1);
@@ -88,7 +86,7 @@ export function dropScatteredRows(sheet: Sheet, rows: readonly number[], finding
   if (tokens <= sheet.limits.budget / 2) return;
   const isExplained = findings.some(({ isFailure }) => isFailure);
   for (const row of rows) {
-    if (!isLoose(sheet, row) || worths[row] > Worth.Alarming + 5 || sheet.relevance[row]) continue;
+    if (!sheet.isLoose(row) || worths[row] > Worth.Alarming + 5 || sheet.relevance[row]) continue;
     const isFrame = sheet.labels[row]?.endsWith("frames");
     // An odd or alarming line is a lead only while there is no better one.
     const isLead = !isFrame && worths[row] >= Worth.Rare;
@@ -104,13 +102,13 @@ export function dropScatteredRows(sheet: Sheet, rows: readonly number[], finding
 function raiseAround(sheet: Sheet, head: number, worth: number, reach: number): void {
   const { texts, roles } = sheet;
   for (let before = 1; before <= reach / 5; before++) {
-    if (isLoose(sheet, head - before)) sheet.raise(head - before, worth - 10 - 2 * before);
+    if (sheet.isLoose(head - before)) sheet.raise(head - before, worth - 10 - 2 * before);
     else if (roles[head - before] !== Role.Blank) break;
   }
   for (let row = head + 1, count = 0; count < reach && row < sheet.size; row++) {
     if (roles[row] === Role.Blank) continue;
     const isFinding = roles[row] === Role.Head || roles[row] === Role.Body;
-    if (!isLoose(sheet, row) && !isFinding) break;
+    if (!sheet.isLoose(row) && !isFinding) break;
     if (isFinding && sheet.worths[row] === Worth.Repeat) break;
     const isUnder = count === 0 || indentOf(texts[row]) > indentOf(texts[head]);
     count += isUnder ? 1 : 2;
@@ -124,7 +122,7 @@ export function raiseUnknownFailures(sheet: Sheet, rows: readonly number[]): voi
   const isPlain = (row: number): boolean => PLAINLY_FAILING.test(matchable(texts[row]));
   const heads = rows.filter((row) => {
     if (roles[row] === Role.Head) return worths[row] > Worth.Unknown && worths[row] !== Worth.Warning;
-    return isLoose(sheet, row) && worths[row] >= Worth.Aside && (isPlain(row) || FAILING.test(matchable(texts[row])));
+    return sheet.isLoose(row) && worths[row] >= Worth.Aside && (isPlain(row) || FAILING.test(matchable(texts[row])));
   });
   for (const group of Map.groupBy(heads, (row) => sheet.folds.templates[row]).values()) {
     // A line that comes many times over is more likely routine.
@@ -145,8 +143,7 @@ export function raiseUnknownFailures(sheet: Sheet, rows: readonly number[]): voi
 
 /** The last of the rows is raised to `top`, and each before it to a little less. */
 export function raiseEnding(sheet: Sheet, rows: readonly number[], top: number): void {
-  const isUsersNoise = (row: number): boolean =>
-    sheet.owners[row] === BASELINE || Boolean(sheet.options.filters?.some(({ name }) => name === sheet.owners[row]));
+  const isUsersNoise = (row: number): boolean => sheet.owners[row] === BASELINE || sheet.isFiltered(row);
   let distance = 0;
   for (const row of rows.toReversed()) {
     const role = sheet.roles[row];

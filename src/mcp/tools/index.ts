@@ -1,3 +1,5 @@
+/** The server's tools by name. Each costs tokens in every turn, so those that few agents need are off by default. */
+
 import { type Settings, UserError } from "../../index.ts";
 import type { Call } from "../call.ts";
 import type { Tool } from "../tool.ts";

@@ -9,6 +9,7 @@ import { Role, type Sheet, Worth } from "./sheet.ts";
 const FEWEST_TWINS = 8;
 const FEWEST_LOOK_ALIKES = 4;
 const FEWEST_DUMPED_FRAMES = 50;
+const LOOK_UP_SHARE = 0.6;
 const ALARM_SHARE = 0.5;
 const UNKNOWN_SHARE = 0.8;
 const SIMILAR = "similar lines";
@@ -129,8 +130,9 @@ export function foldUnknownRows(sheet: Sheet): void {
   keepTitles(sheet, unknown);
   const tokens = tokensOf(sheet, unknown);
   const isMostlyRepeats = tokensOf(sheet, fresh) * 3 < tokens;
-  const mayBeWhole = tokens <= sheet.limits.ceiling && !isLookUp(sheet, tokens);
-  if (mayBeWhole && !isRunLog(sheet, unknown) && !isCounting(sheet, fresh)) {
+  const isText = !isRunLog(sheet, unknown);
+  if (isText && isLookUp(sheet, tokens)) sheet.allowance *= LOOK_UP_SHARE;
+  else if (isText && tokens <= sheet.limits.ceiling && !isCounting(sheet, fresh)) {
     for (const row of isMostlyRepeats ? fresh : unknown) sheet.rate(row, Worth.Listed);
     return;
   }

@@ -73,6 +73,11 @@ function dropRareGenericNoise(sheet: Sheet, rowRules: RowRules): void {
   }
 }
 
+function dropIfRare(rowRules: RowRules, rule: Rule, fewest: number): void {
+  const rows = [...rowRules.keys()].filter((row) => rowRules[row] === rule);
+  if (rows.length < fewest) for (const row of rows) rowRules[row] = undefined;
+}
+
 export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recognition): RowRules {
   const { texts, roles } = sheet;
   const generic = builtInFormat(GENERIC) as Format;
@@ -94,8 +99,10 @@ export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recogni
     else if (indentOf(text) < 0) roles[row] = Role.Blank;
     else rowRules[row] = firstMatch(rules, text, row);
   }
-  for (const rule of [...filters, ...builtIns, generic].flatMap(rulesOf))
+  for (const rule of [...filters, ...builtIns, generic].flatMap(rulesOf)) {
     if (rule.before) applyScoped(sheet, rowRules, rule);
+    if (rule.spec.fewest) dropIfRare(rowRules, rule, rule.spec.fewest);
+  }
   dropRareGenericNoise(sheet, rowRules);
   return rowRules;
 }

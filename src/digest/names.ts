@@ -1,7 +1,7 @@
 // Lists findings by name and place in few tokens.
 import type { Finding, Sheet } from "./sheet.ts";
 
-const FILE_AND_LINE = /^(.*?)(?::\[?|\(|", line |:line | line |^)(\d+)(?:[:,]\d+)?[)\]]?$/;
+const FILE_AND_LINE = /^(.*?)(?::\[?|\(|", line |:line |:? line |^)(\d+)(?:[:,]\d+)?[)\]]?$/;
 const SHORTEST_FACTORED_FOLDER = 6;
 
 interface Entry {

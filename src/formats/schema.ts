@@ -25,6 +25,8 @@ export interface RuleSpec {
   action: Action;
   /** A costly `match` is tried only on lines that hold one of these, of three or more bytes, in any case. Built-in formats only. */
   keywords?: string[];
+  /** The rule applies only if it names at least this many lines. Built-in formats only. */
+  fewest?: number;
   /** What the gap marker calls these lines. */
   label?: string;
   /** The rule also covers the lines that follow, up to but without one that matches this. A heading applies to them. */

@@ -24,8 +24,8 @@ describe("a failure stays with its test and place", () => {
   });
 
   test("a title that looks like every other is shown above its error", () => {
-    const check = (n) => `CASE: bay ${n}\n\nbay.cc:${n}: ${n === 40 ? "ERROR: is taken" : "SUCCESS: is free"}\n`;
-    expect(failed(lines(90, check))).toContain("CASE: bay 40\n\nbay.cc:40: ERROR: is taken");
+    const check = (n) => `CASE: bay ${n}\n\n${n === 40 ? "ERROR: is taken" : "checked, is free"}\n`;
+    expect(failed(lines(90, check))).toContain("CASE: bay 40\n\nERROR: is taken");
   });
 
   test("a repeated title is shown above what is new under it", () => {
@@ -39,6 +39,14 @@ describe("a failure stays with its test and place", () => {
       `[ RUN      ] ${name}\n[  ERROR   ] --- 0 != ${line}\n[   LINE   ] --- bay.c:${line}: error: Failure!\n[  FAILED  ] ${name}\n`;
     const text = failed(lines(60, run) + failure("fee", 4) + failure("gate", 9) + lines(9, run));
     expect(text).toContain("0 != 9\n[   LINE   ] --- bay.c:9: error: Failure!\n[  FAILED  ] gate");
+  });
+
+  test("a message at the margin belongs to the test above it", () => {
+    const failure = (n) => `    test${word(n)} ... FAIL\nbay.lua:${n}: expected: ${n} cars\nactual: ${n + 500} cars\n`;
+    for (const count of [2, 14]) {
+      const text = failed(lines(80, (n) => `    test${n} ... Ok`) + lines(count, failure));
+      expect(text).toContain(failure(1));
+    }
   });
 
   test("a file URL is not read as a drive letter", () => {
@@ -62,6 +70,8 @@ describe("what is routine folds", () => {
     const idle = (n) => `Thread ${n}:\n${lines(3, (at) => frame(at, "idle", 20 + at))}`;
     const text = pipe(`${lines(9, idle)}Thread 10:\n${lines(99, (n) => frame(n, "walk", 6))}${frame(99, "main", 9)}\n`);
     expect(text).toContain("in main (depth=99) at bay.c:9");
+    expect(text).toContain("in walk (depth=0) at bay.c:6");
+    expect(text).toMatch(/\[\d+-\d+: frames\]\n#99 /);
     expect(text.match(/ in (?:walk|idle) /g).length).toBeLessThan(10);
   });
 
@@ -70,6 +80,11 @@ describe("what is routine folds", () => {
     const text = failed(`${unused}src/fee.py:3: code after return\n`);
     for (const fact of ["gate.py", "src/fee.py:3: code after return"]) expect(text).toContain(fact);
     expect(text.length).toBeLessThan(1000);
+  });
+
+  test("a linter's places in words", () => {
+    const text = failed(lines(60, (n) => `src/bay.js: line ${n + 1}, col 4, Missing semicolon.`));
+    expect(text).toContain("[same: src/bay.js:2, 3,");
   });
 
   test("warnings drawn by miette, behind its errors", () => {
@@ -85,6 +100,13 @@ describe("what was asked for stays", () => {
     const text = pipe(`Ordered by time\n\n   calls  seconds  function\n${lines(900, row)}`);
     expect(text).toContain("calls seconds function");
     for (let n = 0; n < 20; n++) expect(text).toContain(` ${word(n)}.py`);
+    expect(text.length).toBeLessThan(3000);
+  });
+
+  test("the top of a profile that a compiler's command printed", () => {
+    const row = (n) => `${`${Math.round(9000 / (n + 1))}`.padStart(8)} (${n % 9}.00%)  ${word(n)}.${word(n * 7)}`;
+    const text = pipe(`   Samples        Function\n${"-".repeat(30)}\n${lines(500, row)}`, "--cmd", "go tool pprof");
+    for (let n = 0; n < 20; n++) expect(text).toContain(` ${word(n)}.`);
     expect(text.length).toBeLessThan(3000);
   });
 

@@ -124,6 +124,7 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
   const isLookUp = isAnswered && isSearched && isDistinct && !asksAboutTrouble(query);
   const others = columns.filter((column) => !asked.includes(column));
   const top = !isSearched && columns.some(isRanking) ? Math.min(count, TOP_OF_A_RANKING) : 0;
+  const isTopEnough = top > 0 && !query && tokens > limits.budget * 2;
   const oddities = isLookUp ? [] : others.flatMap((column) => odditiesIn(column, count));
   const ranked = asksForExtremes(query) ? [...asked, ...others.slice(0, MOST_TALLIED)] : isSearched ? [] : asked;
   const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
@@ -147,7 +148,7 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
       ...asked.filter(({ categories }) => categories?.size !== 1),
       ...columns.filter((column) => isStateColumn(column) && column.depth <= 2),
     ],
-    rest: isAnswered && isLarge && !isByName ? "named" : isAnswered || isSampled ? "hidden" : "shown",
+    rest: isAnswered && isLarge && !isByName ? "named" : isAnswered || isSampled || isTopEnough ? "hidden" : "shown",
     isAnswered,
     tally:
       tallyOf(states, run.isList ? count : records.filter(({ children }) => children).length) +

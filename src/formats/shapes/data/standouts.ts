@@ -183,7 +183,7 @@ export function extremesIn(column: Column): Group[] {
 
 /** Whether the records are sorted by this amount, largest first, as in a profile. Ids and dates that count down never tie. */
 export function isRanking(column: Column): boolean {
-  const amounts = column.sample.map(quantityOf);
+  const amounts = column.sample.map((value) => quantityOf(value.replace(/ \(.*\)$/, "")));
   const falls = amounts.every((amount, index) => amount <= (amounts[index - 1] ?? amount));
   const distinct = new Set(amounts).size;
   return (

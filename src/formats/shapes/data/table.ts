@@ -15,6 +15,7 @@ import {
 } from "./table-reader.ts";
 
 const NAME = "table";
+const NEARLY_ALL = 0.95;
 const FEWEST_RECORDS = 8;
 /** A header with no rule under it is looked for only this near the top, or after a blank line. */
 const LEAD_ROWS = 8;
@@ -91,8 +92,10 @@ function mark(sheet: Sheet): void {
   const rows = found.reduce((sum, { first, last }) => sum + last - first + 1, 0);
   // A coverage table is the one table that a passing test run prints to be read.
   const isCoverage = ({ names }: Table): boolean => !sheet.options.exitCode && COVERAGE.test(names.join(" "));
-  const tables =
-    found.length && !isReport(sheet) && isMainContent(sheet, rows, tokensOf(found)) ? found : found.filter(isCoverage);
+  // A tool that reports on tests or code may have other commands, which print little but a table.
+  const isAllThereIs = !sheet.options.exitCode && tokensOf(found) > sheet.page.totalTokens * NEARLY_ALL;
+  const isData = isReport(sheet) ? isAllThereIs : found.length && isMainContent(sheet, rows, tokensOf(found));
+  const tables = isData ? found : found.filter(isCoverage);
   if (!tables.length) return;
   const root = listOf();
   for (const table of tables) addRun(sheet, root, table);

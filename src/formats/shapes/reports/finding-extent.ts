@@ -1,7 +1,7 @@
 // Where a failure or a warning starts and ends.
 import { hasTimestamp, indentOf, matchable } from "../../../digest/lines.ts";
 import type { RowRules } from "../../../digest/match.ts";
-import { opensFinding, type Rule } from "../../../digest/rules.ts";
+import { capturesOf, opensFinding, type Rule } from "../../../digest/rules.ts";
 import { Role, type Sheet } from "../../../digest/sheet.ts";
 import { GENERIC } from "../../index.ts";
 import { isInCodeFrame } from "./code-frame.ts";
@@ -11,6 +11,7 @@ const MOST_ROWS_BEFORE = 200;
 const CONTINUATION =
   /^\s*(?:(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|[Ff]ound|left|right|note|help|[Hh]int|HINT|DETAIL|LINE \d+|[Cc]ause|[Rr]eason|[Dd]iff|Value of|Which is)\b.{0,12}:|Caused by|stack backtrace:|goroutine \d+ |\[signal |-->|= (?:note|help)|[-+] ?\S|@@ )|^\S+:\d+(?::\d+)?: +note:/;
 const EXCEPTION = /^\s*(?:[\w$]+\.)*\w*(?:Error|Exception|Failure)\w*(?::|$)/;
+const PLACED = /^\s*\S+\.\w+:\d+: /;
 const PYTHON_TRACEBACK = /Traceback \(most recent call last\):$/;
 
 const isGeneric = (rule: Rule): boolean => rule.format.name === GENERIC;
@@ -47,7 +48,10 @@ function impliedEnd({ texts, roles }: Sheet, head: number, rule: Rule, rowRules:
     else if (PYTHON_TRACEBACK.test(text) && last === head && isAdjacent) awaitsException = true;
     else if (awaitsException && !isIndented) awaitsException = false;
     else if (!isIndented || (!isAdjacent && last === head && other)) {
-      const explainsHead = last === head && isAdjacent && EXCEPTION.test(text) && !EXCEPTION.test(texts[head]);
+      const isReason =
+        (EXCEPTION.test(text) && !EXCEPTION.test(texts[head])) ||
+        (isGeneric(rule) && PLACED.test(text) && Boolean(capturesOf(rule, matchable(texts[head])).name));
+      const explainsHead = last === head && isAdjacent && isReason;
       const isQuote = isInCodeFrame(text) || (isAdjacent && !other && isInCodeFrame(matchable(texts[row + 1] ?? "")));
       const isDetail = CONTINUATION.test(text) && (!opensFinding(other) || text.includes("Caused by"));
       if ((!explainsHead && !isQuote && !isDetail) || (isLog && hasTimestamp(text.slice(0, 30)))) break;

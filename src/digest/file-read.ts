@@ -47,7 +47,7 @@ function stepOf(command: Command): Step | undefined {
 function readOfPipeline(commands: readonly Command[], folder: string): FileRead | undefined {
   const steps = commands.flatMap((command) => stepOf(command) ?? []);
   const [path, ...others] = steps.flatMap(({ files }) => files);
-  if (steps.length < commands.length || path !== steps[0].files[0] || !path || others.length) return undefined;
+  if (steps.length < commands.length || !path || path !== steps[0].files[0] || others.length) return undefined;
   if (/[*?$`{]/.test(path)) return undefined;
   const skipped = steps.reduce((sum, { skips }) => sum + (skips ?? Number.NaN), 0);
   const numberedAt = steps.findIndex(({ numbers }) => numbers);

@@ -25,7 +25,9 @@ export function foldFindings(sheet: Sheet): void {
   const warnings = findings.filter((finding) => !finding.isFailure && !finding.isItem);
   foldFailures(sheet, failures);
   foldFailures(sheet, items);
-  budgetItems(sheet, items);
+  // An item right under a failure says where that happened, as the running goroutine does under a panic.
+  const explainsFailure = failures.some(({ last }) => last < items[0]?.first && items[0].first - last <= 2);
+  budgetItems(sheet, items.slice(Number(explainsFailure)));
   if (warnings.length) foldWarnings(sheet, warnings, failures.length > 0);
   for (const { first, last } of failures.filter((finding) => !finding.foldedInto).slice(MOST_QUOTED_FAILURES)) {
     for (let row = first; row <= last; row++) if (sheet.worths[row] === Worth.Detail) sheet.worths[row] = Worth.Aside;

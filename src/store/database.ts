@@ -41,6 +41,12 @@ const COLUMNS: Record<keyof JournalRecord, "INTEGER" | "REAL" | "TEXT"> = {
 };
 const FIELDS = Object.keys(COLUMNS) as (keyof JournalRecord)[];
 
+/** Damage can leave valid JSON, and readers add up these fields and walk the days between times. */
+const IS_SOUND = [
+  ...["time", "tokensBefore", "tokensHost", "tokensAfter"].map((field) => `?2 ->> '${field}' BETWEEN 0 AND 4e12`),
+  ...["project", "via"].map((field) => `json_type(?2, '$.${field}') = 'text'`),
+].join(" AND ");
+
 const SCHEMA = `
   CREATE TABLE journals (key INTEGER PRIMARY KEY, path TEXT UNIQUE, indexed INTEGER);
   CREATE TABLE ledger (journal INTEGER, ${FIELDS.map((field) => `${field} ${COLUMNS[field]}`).join(", ")});
@@ -66,7 +72,7 @@ function indexJournal(db: Database, file: StoredFile, key: number, indexed: numb
   const fresh = readFrom(file, indexed);
   const end = fresh.lastIndexOf("\n") + 1;
   const values = FIELDS.map((field) => `?2 ->> '${field}'`).join(", ");
-  const insert = db.query(`INSERT INTO ledger SELECT ?1, ${values} WHERE json_valid(?2)`);
+  const insert = db.query(`INSERT INTO ledger SELECT ?1, ${values} WHERE json_valid(?2) AND ${IS_SOUND}`);
   for (const line of fresh.toString("utf8", 0, end).split("\n")) {
     // A full disk can cut a record short, and the next one then follows on the same line.
     const start = line.lastIndexOf(RECORD_START);

@@ -3,7 +3,14 @@ import { JsonDatum, JsonReader } from "../formats/shapes/data/json-reader.ts";
 
 const MOST_KEYS_NAMED = 30;
 
-const unescaped = (spelling: string): string => (spelling.includes("\\") ? JSON.parse(`"${spelling}"`) : spelling);
+/** A string with an escape that JSON lacks, such as a Windows path, is given as it is spelled. */
+function unescaped(spelling: string): string {
+  try {
+    return spelling.includes("\\") ? JSON.parse(`"${spelling}"`) : spelling;
+  } catch {
+    return spelling;
+  }
+}
 
 /** The output's one document, or a list of its documents. Lines that are not JSON, such as headers, are passed over. */
 function parse(text: string): JsonDatum | undefined {

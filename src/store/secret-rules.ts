@@ -6,6 +6,8 @@ export interface SecretRule {
   literals: readonly string[];
   /** A byte that must follow within `NEAR` bytes. It spares a look at each hit of a common literal. */
   follower?: number;
+  /** Whether other text, with secrets of its own, may stand before and between its spans. */
+  hasGaps?: boolean;
   /** The secrets at a literal that starts at `at`. */
   find(text: string, at: number): Span[] | undefined;
 }
@@ -73,6 +75,7 @@ const LAST_KEY_LINE = /(?:\\[nr]|\s)([A-Za-z\d+/]{2,40}={0,2})(?=(?:\\[nr]|\r?\n
 
 const privateKey: SecretRule = {
   literals: ["-----BEGIN"],
+  hasGaps: true,
   find(text, at) {
     const header = matchAt(/-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/y, text, at);
     if (!header) return undefined;

@@ -24,7 +24,7 @@ function latin1(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
 }
 
-/** Each secret as its spans, in order and without overlap. Only a private key has more than one. */
+/** Each secret as its spans. Only a private key has more than one, and other secrets may stand between those. */
 function findSecrets(bytes: Uint8Array): Span[][] {
   candidates ??= compileCandidates();
   const hits = candidates.literals.find(bytes);
@@ -33,14 +33,14 @@ function findSecrets(bytes: Uint8Array): Span[][] {
   const secrets: Span[][] = [];
   for (let hit = 0, end = 0; hit < hits.length; hit += 2) {
     const at = hits[hit];
-    const { follower, find } = candidates.rules[hits[hit + 1]];
+    const { follower, hasGaps, find } = candidates.rules[hits[hit + 1]];
     if (follower && followers[follower] <= at) followers[follower] = bytes.indexOf(follower, at) + 1 || 2 ** 30;
     if (at < end || (follower && followers[follower] > at + NEAR)) continue;
     text ??= latin1(bytes);
     const spans = find(text, at);
     if (!spans?.length) continue;
     secrets.push(spans);
-    end = spans[spans.length - 1][1];
+    if (!hasGaps) end = spans[0][1];
   }
   return secrets;
 }
@@ -70,9 +70,9 @@ export function maskBytes(bytes: Uint8Array, layout: Layout): Masked {
   if (layout === "utf16be") mask.swap16();
   const parts: Uint8Array[] = [];
   let kept = 0;
-  for (const [start, end] of secrets.flat()) {
-    parts.push(bytes.subarray(kept, start * width), mask);
-    kept = end * width;
+  for (const [start, end] of secrets.flat().sort(([a], [b]) => a - b)) {
+    if (start * width >= kept) parts.push(bytes.subarray(kept, start * width), mask);
+    kept = Math.max(kept, end * width);
   }
   parts.push(bytes.subarray(kept));
   return { bytes: Buffer.concat(parts), count: secrets.length };

@@ -1,10 +1,9 @@
 // Promises 2, 3 and 6 on outputs spliced from real ones. tests/compress has the others.
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { Digester, digest } from "../../src/digest/index.ts";
-import { STAGES } from "../../src/digest/types.ts";
-import { cleanLines } from "../../src/kernel/index.ts";
+import { digest } from "../../src/digest/index.ts";
 import { CASES, fuzz } from "../support/fixtures.ts";
+import { digestOptions, expectPromisesKept } from "../support/promises.ts";
 
 const SOURCES = CASES.map(({ bytes }) => bytes.toString().split(/(?<=\n)/));
 
@@ -18,47 +17,15 @@ const output = fc.array(
   fc.oneof({ weight: 6, arbitrary: excerpt }, { weight: 1, arbitrary: fc.string({ unit: "binary" }) }),
   { maxLength: 4 },
 );
-const options = fc.record(
-  {
-    command: fc.oneof(
-      fc.constantFrom(...CASES.map((row) => row.command)),
-      fc.string().map((text) => `cat ${text}`),
-    ),
-    exitCode: fc.nat(2),
-    query: fc.constantFrom("order total", "(*[", "timeout"),
-    budget: fc.integer({ min: 20, max: 3000 }),
-    stage: fc.constantFrom(...STAGES),
-    maxChars: fc.integer({ min: 1000, max: 10_000 }),
-    lossless: fc.boolean(),
-  },
-  { requiredKeys: [] },
+const command = fc.oneof(
+  fc.constantFrom(undefined, ...CASES.map((row) => row.command)),
+  fc.string().map((text) => `cat ${text}`),
 );
 
 test("nothing is invented, every gap is marked, and chunks change nothing", () => {
-  const property = fc.property(output, options, fc.nat(), (parts, given, cut) => {
-    const input = Buffer.from(parts.join(""));
-    const result = digest(input, given);
-    const digester = new Digester(given);
-    digester.write(input.subarray(0, cut % (input.length + 1)));
-    digester.write(input.subarray(cut % (input.length + 1)));
-    expect(digester.finish()).toEqual(result);
-    if (result.reason !== "digested") return;
-
-    const original = Buffer.from(cleanLines(input)).toString();
-    const wordsOf = (text) => text.match(/[A-Za-z]{2,}|\d+/g) ?? [];
-    const toolsOwn = result.body.replace(/^\[.*\]$|\[… \d+ chars\]|"\[.*?\]"/gm, " ");
-    expect(wordsOf(toolsOwn).filter((word) => !original.includes(word))).toEqual([]);
-
-    const isInGap = (line) => result.gaps.some(([first, last]) => line >= first && line <= last);
-    const isMarked = ([first, last]) => first === last || result.body.includes(`[${first}-${last}`);
-    expect(result.gaps.filter((gap) => !isMarked(gap))).toEqual([]);
-    // A list, a diff or data may factor text out; any other line outside the gaps is there word for word.
-    const isAccountedFor = ({ line, text, shown, why }) =>
-      isInGap(line) ||
-      (shown && (why.includes("structure") || wordsOf(text).every((word) => result.body.includes(word))));
-    expect(digest(input, { ...given, explain: true }).explanation.filter((row) => !isAccountedFor(row))).toEqual([]);
-    if (given.maxChars && !given.lossless) expect(result.body.length).toBeLessThanOrEqual(given.maxChars);
-  });
+  const property = fc.property(output, command, digestOptions, fc.nat(), (parts, command, given, cut) =>
+    expectPromisesKept(Buffer.from(parts.join("")), { ...given, command }, cut),
+  );
   fc.assert(property, fuzz(1500));
 }, 0);
 

@@ -1,0 +1,47 @@
+// What holds for the digest of any input. It calls `digest` itself, since `compress` would hide an exception.
+import { expect } from "bun:test";
+import fc from "fast-check";
+import { Digester, digest } from "../../src/digest/index.ts";
+import { STAGES } from "../../src/digest/types.ts";
+import { cleanLines } from "../../src/kernel/index.ts";
+
+export const digestOptions = fc.record(
+  {
+    exitCode: fc.nat(2),
+    query: fc.constantFrom("order total", "(*[", "timeout"),
+    budget: fc.integer({ min: 20, max: 3000 }),
+    stage: fc.constantFrom(...STAGES),
+    maxChars: fc.integer({ min: 1000, max: 10_000 }),
+    lossless: fc.boolean(),
+  },
+  { requiredKeys: [] },
+);
+
+/** Promises 2 and 6, and the size limit. `cut` picks where a chunk ends. */
+export function expectPromisesKept(input, given, cut) {
+  const result = digest(input, given);
+  const digester = new Digester(given);
+  digester.write(input.subarray(0, cut % (input.length + 1)));
+  digester.write(input.subarray(cut % (input.length + 1)));
+  expect(digester.finish()).toEqual(result);
+  if (result.reason !== "digested") return;
+
+  const original = Buffer.from(cleanLines(input)).toString();
+  const wordsOf = (text) => text.match(/[A-Za-z]{2,}|\d+/g) ?? [];
+  const toolsOwn = result.body.replace(/^\[.*\]$|\[… \d+ chars\]|\[size\]|"\[.*?\]"/gm, " ");
+  expect(wordsOf(toolsOwn).filter((word) => !original.includes(word))).toEqual([]);
+
+  const isInGap = (line) => result.gaps.some(([first, last]) => line >= first && line <= last);
+  // JSON has its marks inside it, as strings.
+  const isMarked = ([first, last]) =>
+    first === last ||
+    result.body.includes(`[${first}-${last}`) ||
+    /"\[\d+ more|\[… \d+ chars\]/.test(result.printed.find((line) => line.first === first).text);
+  expect(result.gaps.filter((gap) => !isMarked(gap))).toEqual([]);
+  // A list, a diff or data may factor text out; any other line outside the gaps is there word for word.
+  const isAccountedFor = ({ line, text, shown, why }) =>
+    isInGap(line) ||
+    (shown && (why.includes("structure") || wordsOf(text).every((word) => result.body.includes(word))));
+  expect(digest(input, { ...given, explain: true }).explanation.filter((row) => !isAccountedFor(row))).toEqual([]);
+  if (given.maxChars && !given.lossless) expect(result.body.length).toBeLessThanOrEqual(given.maxChars);
+}

@@ -36,7 +36,8 @@ function xdgFolder(variable: string, underHome: string): string {
 /** The XDG folders of tc, or all three under `TC_HOME`. They may not exist yet. */
 export function statePaths(): StatePaths {
   const root = process.env.TC_HOME;
-  if (root) return { config: resolve(root), data: resolve(root, "data"), cache: resolve(root, "cache") };
+  // Pruning empties these two, and TC_HOME may be a folder that has a data/ or cache/ of its own.
+  if (root) return { config: resolve(root), data: resolve(root, "tc-data"), cache: resolve(root, "tc-cache") };
   return {
     config: xdgFolder("XDG_CONFIG_HOME", ".config"),
     data: xdgFolder("XDG_DATA_HOME", ".local/share"),

@@ -80,3 +80,11 @@ test("gc --all erases everything", () => {
   expect(box.tc(["gc", "--all"]).stdout).toStartWith("Removed 2 outputs");
   expect([box.home, box.temp].flatMap(filesUnder)).toEqual([]);
 });
+
+test("erasing everything spares the other folders of TC_HOME", () => {
+  const box = sandbox({ "cache/model.bin": "weights", "data/runs/first.csv": "1,2" });
+  const env = { TC_HOME: box.cwd };
+  box.tc(["run", "seq", "3000"], { env });
+  expect(box.tc(["gc", "--all"], { env }).status).toBe(0);
+  expect(box.exec(["cat", "cache/model.bin", "data/runs/first.csv"]).stdout).toBe("weights1,2");
+});

@@ -6,7 +6,6 @@ const FIRST_CAPACITY = 1024;
 export class LiteralSet {
   readonly pointer: number;
 
-  /** The search is fastest when literals that start alike are neighbours in the list. */
   constructor(literals: readonly string[], { ignoreCase = false } = {}) {
     this.pointer = withScratch((wasm) => {
       const { start, length } = copyIn(literals.join("\n"));

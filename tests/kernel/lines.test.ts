@@ -14,9 +14,9 @@ import { CASES, fuzz } from "../support/fixtures.ts";
 
 test("literals are found wherever a plain search finds them", () => {
   const word = (minLength, maxLength) =>
-    fc.string({ unit: fc.constantFrom(..."abAB-"), minLength, maxLength, size: "max" });
+    fc.string({ unit: fc.constantFrom(..."abA-"), minLength, maxLength, size: "max" });
   const property = fc.property(
-    fc.array(word(3, 5), { minLength: 1 }),
+    fc.array(word(3, 6), { minLength: 1 }),
     word(0, 80),
     fc.boolean(),
     (literals, text, ignoreCase) => {

@@ -1,6 +1,6 @@
 // A line's shape is a sum over its pairs of adjacent letters. It ignores numbers, punctuation and
 // hexadecimal ids of any length, and needs no branch per word, so it runs at memory speed.
-import { byteAt, controlLanes, isDigit, isLetter } from "./bytes";
+import { byteAt, controlLanes, isDigit, isLetter, NEWLINE } from "./bytes";
 
 /** The shape of the line last measured. */
 export let shape: u64 = 0;
@@ -10,20 +10,22 @@ function inRange(bytes: v128, first: i8, count: i8): v128 {
 }
 
 /** Counts a free-standing 40x or 50x, which may be an HTTP status, with the text just before it. */
-function statusCodes(block: usize, lanes: i32): u64 {
+function statusCodes(line: usize, block: usize, lanes: i32): u64 {
   let sum: u64 = 0;
   for (; lanes; lanes &= lanes - 1) {
     const at = block + <usize>ctz(lanes);
     const next = byteAt(at + 4);
     if (!isDigit(byteAt(at + 3)) || isDigit(next) || isLetter(next) || next === 46) continue;
-    const before = isDigit(byteAt(at - 1)) ? 0 : byteAt(at - 1);
-    if (before) sum += (((<u64>before) << 32) | load<u32>(at)) * 0x9e3779b97f4a7c15;
+    // What stands before the line depends on where a chunk began.
+    const before = at === line ? NEWLINE : byteAt(at - 1);
+    if (!isDigit(before)) sum += (((<u64>before) << 32) | load<u32>(at)) * 0x9e3779b97f4a7c15;
   }
   return sum;
 }
 
 /** Sets `shape` for the text up to the first line end or terminal control, and returns that place. */
 export function measureShape(at: usize): usize {
+  const line = at;
   const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   let products = i32x4.splat(0);
   let squares = i32x4.splat(0);
@@ -53,7 +55,7 @@ export function measureShape(at: usize): usize {
     const thenZero = v128.and(fourOrFive, i8x16.eq(v128.load(at, 2), i8x16.splat(48)));
     const afterGap = v128.or(i8x16.eq(first, i8x16.splat(32)), inRange(first, 58, 4));
     const candidates = v128.and(v128.and(thenZero, inRange(v128.load(at, 3), 48, 10)), v128.and(afterGap, inLine));
-    if (v128.any_true(candidates)) statuses += statusCodes(at, i8x16.bitmask(candidates));
+    if (v128.any_true(candidates)) statuses += statusCodes(line, at, i8x16.bitmask(candidates));
     at += length;
   } while (length === 16);
   shape = (((<u64>sumLanes(products)) << 32) | sumLanes(squares)) + statuses;

@@ -68,14 +68,20 @@ export function maskBytes(bytes: Uint8Array, layout: Layout): Masked {
   const width = widthOf(layout);
   const mask = Buffer.from(MASK, width === 1 ? "latin1" : "utf16le");
   if (layout === "utf16be") mask.swap16();
-  const parts: Uint8Array[] = [];
-  let kept = 0;
-  for (const [start, end] of secrets.flat().sort(([a], [b]) => a - b)) {
-    if (start * width >= kept) parts.push(bytes.subarray(kept, start * width), mask);
+  const spans = secrets.flat().sort(([a], [b]) => a - b);
+  // Copied in place: a view for each piece would be most of the memory of a log with a secret on every line.
+  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const masked = Buffer.allocUnsafe(bytes.length + spans.length * mask.length);
+  let [kept, length] = [0, 0];
+  for (const [start, end] of spans) {
+    if (start * width >= kept) {
+      length += source.copy(masked, length, kept, start * width);
+      length += mask.copy(masked, length);
+    }
     kept = Math.max(kept, end * width);
   }
-  parts.push(bytes.subarray(kept));
-  return { bytes: Buffer.concat(parts), count: secrets.length };
+  length += source.copy(masked, length, kept);
+  return { bytes: masked.subarray(0, length), count: secrets.length };
 }
 
 /** A place near the end of `bytes` that no secret spans, whatever follows. */

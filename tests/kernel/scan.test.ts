@@ -86,6 +86,10 @@ describe("the sieve", () => {
     expect(scan.rows[1]).toBe(9999);
   });
 
+  test("treats a status at the start of a chunk as one at the start of any line", () => {
+    expect(sift(["1\n2\n", " 500 \n"])).toEqual(sift(["1\n2\n 500 \n"]));
+  });
+
   test("keeps a line that has a wanted word", () => {
     expect(sift([requests(0, 5000)], new LiteralSet(["/4321"])).numbers).toEqual([1, 2, 4322]);
   });

@@ -122,6 +122,12 @@ test("a HOME that does not exist yet is no obstacle", () => {
   expect(box.tc(["show", store(box, log(), { env })], { env }).stdout).toBe(log());
 });
 
+test("with no HOME at all, the output is digested and stored", () => {
+  const box = sandbox();
+  const env = { HOME: undefined, XDG_DATA_HOME: box.home };
+  expect(box.tc(["show", store(box, log(), { env })], { env }).stdout).toBe(log());
+});
+
 test("with nowhere private to write, nothing is hidden", () => {
   const box = sandbox();
   mkdirSync(spareOf(box));

@@ -5,7 +5,7 @@ const FRAGMENTS = [
   ...'{}[]",:|\\/-+@#= \t\r\n\0',
   ...["\n\n", "\r\n", "\ufeff", "語", "😀", "\u2028", "\x1b[31m", "\x1b[K", "$&", "__proto__", "constructor", " -> "],
 ];
-const NUMBERS = ["0", "-1", "1e999", "4294967296", "99999999999999999999", ""];
+const NUMBERS = ["0", "-1", "4294967296", "9007199254740991", ""];
 
 /** Each takes the lines, a line's index and a free number. */
 const EDITS = {

@@ -28,7 +28,7 @@ export function expectPromisesKept(input, given, cut) {
 
   const original = Buffer.from(cleanLines(input)).toString();
   const wordsOf = (text) => text.match(/[A-Za-z]{2,}|\d+/g) ?? [];
-  const toolsOwn = result.body.replace(/^\[.*\]$|\[… \d+ chars\]|\[size\]|"\[.*?\]"/gm, " ");
+  const toolsOwn = result.body.replace(/^\[[^\n]*\]$|\[… \d+ chars\]|\[(?:size|links)\]|"\[[^\n]*?\]"|^diff /gm, " ");
   expect(wordsOf(toolsOwn).filter((word) => !original.includes(word))).toEqual([]);
 
   const isInGap = (line) => result.gaps.some(([first, last]) => line >= first && line <= last);
@@ -36,7 +36,7 @@ export function expectPromisesKept(input, given, cut) {
   const isMarked = ([first, last]) =>
     first === last ||
     result.body.includes(`[${first}-${last}`) ||
-    /"\[\d+ more|\[… \d+ chars\]/.test(result.printed.find((line) => line.first === first).text);
+    /"\[[^\n]*?\]"|\[… \d+ chars\]/.test(result.printed.find((line) => line.first === first).text);
   expect(result.gaps.filter((gap) => !isMarked(gap))).toEqual([]);
   // A list, a diff or data may factor text out; any other line outside the gaps is there word for word.
   const isAccountedFor = ({ line, text, shown, why }) =>

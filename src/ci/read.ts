@@ -9,6 +9,7 @@ import type { CiLog } from "./types.ts";
 export const MAX_LOG_BYTES = 256 << 20;
 const MAX_ARCHIVE_BYTES = 1 << 30;
 const MAX_ARCHIVE_FILES = 10_000;
+const BATCH_BYTES = 16 << 20;
 
 const tooLarge = (name: string, limit = "256 MB"): UserError => new UserError(`${name} holds more than ${limit}.`);
 
@@ -48,14 +49,19 @@ function* archivedLogs(archive: CiLog): Generator<CiLog> {
   if (sizes.size > MAX_ARCHIVE_FILES) throw tooLarge(archive.name, "10,000 files");
   const paths = logsAmong([...sizes.keys()]);
   if (!paths.length) throw new UserError(`${archive.name} holds no logs.`);
+  const batches = new Map<number, Set<string>>();
   let total = 0;
   for (const path of paths) {
     total += sizes.get(path) ?? 0;
     if ((sizes.get(path) ?? 0) > MAX_LOG_BYTES) throw tooLarge(`${path} in ${archive.name}`);
     if (total > MAX_ARCHIVE_BYTES) throw tooLarge(archive.name, "1 GB");
+    batches.getOrInsert(Math.floor(total / BATCH_BYTES), new Set()).add(path);
   }
-  // One at a time, so that memory holds only the largest.
-  for (const path of paths) yield { name: path, bytes: unzip(archive, ({ name }) => name === path)[path] };
+  // In batches, since memory holds all that one pass unpacks, and each pass reads the whole directory.
+  for (const batch of batches.values()) {
+    const files = unzip(archive, ({ name }) => batch.has(name));
+    for (const name of batch) yield { name, bytes: files[name] };
+  }
 }
 
 function fileBytes(path: string): Uint8Array {

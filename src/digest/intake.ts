@@ -6,6 +6,8 @@ import { type Page, pageOf } from "./page.ts";
 const WHOLE_BYTES = 2 << 20;
 /** JSON has to be whole to be parsed, so it gets more. */
 const WHOLE_JSON_BYTES = 8 << 20;
+/** Memory goes by rows more than by bytes, so very many short lines are sifted at any size. */
+const WHOLE_LINES = 500_000;
 const HEAD_BYTES = 8 << 10;
 const TAIL_BYTES = 32 << 10;
 const MOST_WANTED_WORDS = 64;
@@ -21,6 +23,14 @@ function wantedWords(query = ""): LiteralSet | undefined {
 
 function joined(chunks: readonly Uint8Array[]): Uint8Array {
   return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
+}
+
+function hasTooManyLines(chunks: readonly Uint8Array[]): boolean {
+  let lines = 0;
+  for (const chunk of chunks) {
+    for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) if (++lines > WHOLE_LINES) return true;
+  }
+  return false;
 }
 
 /** Collects a stream into a page, in bounded memory. Where the chunks end has no effect on the page. */
@@ -58,6 +68,7 @@ export class Intake {
   }
 
   finish(): Page {
+    if (!this.scanner && this.size > WHOLE_LINES && hasTooManyLines(this.pending)) this.startSifting();
     if (!this.scanner) return pageOf(new Scanner().finish(this.takeStart()));
     const rest = joined(this.pending);
     this.scanner.sift(rest.subarray(0, -TAIL_BYTES));

@@ -157,6 +157,12 @@ describe("any language, encoding and size arrives", () => {
     expect(box.tc(["show", idIn(stdout), "--raw"]).bytes).toEqual(input);
   });
 
+  test("a failure among a million blank lines is shown at its true place", () => {
+    const blanks = "\n".repeat(500_000);
+    const digest = pipe(`start\n${blanks}error: disk is full\n${blanks}end\n`);
+    expect(digest).toMatch(/^start\n\[2-500001.*\]\nerror: disk is full\n\[500003-1000002.*\]\nend\n/);
+  });
+
   test("the command keeps the user's locale", () => {
     const env = { LANG: "de_DE.UTF-8" };
     expect(sandbox().tc(["sh", "-c", 'echo "$LANG,$LC_ALL"'], { env }).stdout).toBe("de_DE.UTF-8,\n");

@@ -34,6 +34,8 @@ function labelOf(sheet: Sheet, unnamed: ReadonlyMap<number, string>, first: numb
   }
   // Rows of a huge output stand for lines elsewhere too, so their counts do not hold for this gap.
   if (!sheet.page.isComplete) for (const name of counts.keys()) if (name.startsWith("passing")) counts.delete(name);
+  // The size limit can join many gaps into one, whose captions would then fill the digest.
+  if (captions.length > 1 && captions.join(", ").length > sheet.limits.maxChars / 3) captions.length = 0;
   if (counts.size || captions.length)
     return [...captions, ...[...counts].map(([name, count]) => counted(count, name))].join(", ");
   const isAskedFor = sheet.isFiltered(first);

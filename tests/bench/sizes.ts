@@ -129,7 +129,9 @@ function measure(input) {
 console.log(`${"input".padEnd(32)}   ms  10x ms  ratio  10x MB  outcome`);
 for (const [name, make] of Object.entries(CASES).filter(([name]) => ONLY.test(name))) {
   const [small, large] = [measure(make(SMALL)), measure(make(SMALL * 10))];
-  const figures = [small.ms, large.ms, large.ms / small.ms, large.megabytes].map((n) => n.toFixed(0).padStart(7));
+  const figures = [small.ms, large.ms, large.ms / Math.max(small.ms, 10), large.megabytes].map((n) =>
+    n.toFixed(0).padStart(7),
+  );
   console.log(`${name.padEnd(30)}${figures.join(" ")}  ${large.reason} ${large.format}`);
 }
 rmSync(box.root, { recursive: true });

@@ -24,6 +24,20 @@ const FAMILIES = {
   "CI logs": filesIn("ci"),
 };
 
+/** The captions of one gap were longer than the size limit. */
+const ONCE_FAILED = [
+  [
+    "git-log-stat-recent",
+    [
+      ["cut", 1820347376, 1037318976],
+      ["head", 1769291105, 765103835],
+      ["word", 0, 223440009],
+    ],
+    { maxChars: 1000 },
+    0,
+  ],
+];
+
 /** Both ends, since formats are told by their start and their summary. */
 function shortened(text) {
   if (text.length <= MOST_CHARS) return text;
@@ -37,7 +51,8 @@ for (const [family, cases] of Object.entries(FAMILIES)) {
       const { text, command } = byId.get(id);
       expectPromisesKept(Buffer.from(edited(text, list)), { command, ...given }, cut);
     };
-    fc.assert(fc.property(fc.constantFrom(...byId.keys()), edits, digestOptions, anyNumber, holds), fuzz(100));
+    const property = fc.property(fc.constantFrom(...byId.keys()), edits, digestOptions, anyNumber, holds);
+    fc.assert(property, { ...fuzz(100), examples: ONCE_FAILED.filter(([id]) => byId.has(id)) });
   }, 0);
 }
 

@@ -30,6 +30,15 @@ function restates(mention: Finding, detailed: Finding): boolean {
   return isSameTest && detailed.cause.includes(mention.cause.replace(/\.{3}$/, "").trim());
 }
 
+/** A verbose summary gives a failure's whole message again. */
+function repeatsMessage({ texts }: Sheet, mention: Finding, detailed: Finding): boolean {
+  if (detailed.last >= mention.first || !endsWithWord(plainName(detailed), plainName(mention))) return false;
+  const said = texts.slice(detailed.first, detailed.last + 1).join("\n");
+  return [mention.headline, ...mention.messageRows.map((row) => texts[row].trim())].every((text) =>
+    said.includes(text),
+  );
+}
+
 /** A runner names a failure as it happens, again with its details, and again at the end. Once is enough. */
 export function hideRestatements(sheet: Sheet, findings: readonly Finding[]): Finding[] {
   const detailed = new Map<string, Finding[]>();
@@ -44,8 +53,11 @@ export function hideRestatements(sheet: Sheet, findings: readonly Finding[]): Fi
     const { name, place, heading, cause } = finding;
     if (!name && (!place || finding.frameCount || isLogged(sheet, finding))) return true;
     const identity = [sheet.texts[heading ?? -1], name, place, cause].join("\n");
-    const fuller = name && !isDetailed(finding) ? detailed.get(lastWordOf(finding)) : undefined;
-    const earlier = fuller?.find((other) => restates(finding, other)) ?? firsts.get(identity);
+    const isMention = name && (!isDetailed(finding) || (finding.headline && !finding.frameCount));
+    const fuller = (isMention ? detailed.get(lastWordOf(finding)) : undefined)?.find((other) =>
+      isDetailed(finding) ? repeatsMessage(sheet, finding, other) : restates(finding, other),
+    );
+    const earlier = fuller ?? firsts.get(identity);
     if (earlier) hideBehind(sheet, finding, earlier);
     else firsts.set(identity, finding);
     finding.isRestatement = earlier !== undefined;

@@ -4,7 +4,7 @@ const TIMESTAMP = /\d\d:\d\d:\d\d|\b20\d\d[-./]\d\d[-./]\d\d|\b1\d{9}(?:\d{3}|\.
 /** A log puts its time in the first few fields. */
 const HEADER_CHARS = 80;
 const VOLATILE =
-  /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|\(\d+\)(?= panicked)/g;
+  /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|(?<=\b(?:exec|[Tt]hread|[Ww]orker)-)\d+(?=\])|\(\d+\)(?= panicked)/g;
 const PLACE =
   /(?:file:(?=\/\/)|\b[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
@@ -31,7 +31,7 @@ export function hasTimestamp(text: string): boolean {
   return TIMESTAMP.test(text.slice(0, HEADER_CHARS));
 }
 
-/** The text without times, durations and addresses, which differ between two runs of the same thing. */
+/** The text without times, durations, addresses and thread numbers, which differ between two runs of the same thing. */
 export function withoutVolatile(text: string): string {
   return text.replace(VOLATILE, "").trim();
 }

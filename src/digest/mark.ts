@@ -32,12 +32,14 @@ function markRow(sheet: Sheet, row: number, { spec, format }: Rule, rowRules: Ro
   sheet.rate(row, mark.worth, spec.label ?? mark.label);
 }
 
-/** Marks the rows after `row` that its rule also covers. A failure or a summary always ends them. */
+/** Marks the rows after `row` that its rule also covers. A summary ends them, as does a failure that is not quoted. */
 function markRegion(sheet: Sheet, row: number, rule: Rule, rowRules: RowRules): number {
   for (; row + 1 < sheet.size && !rule.until?.test(matchable(sheet.texts[row + 1])); row++) {
     const other = rowRules[row + 1];
     const isOwn = other?.format === rule.format;
-    if (opensFinding(other) && (isOwn || (other?.spec.action === "failure" && rule.spec.action !== "keep"))) break;
+    const isFinding =
+      opensFinding(other) && (isOwn || (other?.spec.action === "failure" && rule.spec.action !== "keep"));
+    if (isFinding && !rule.spec.quotes) break;
     if (other?.spec.action === "summary" && other.format.name !== GENERIC) break;
     rowRules[row + 1] = rule;
     if (sheet.roles[row + 1] !== Role.Blank) markRow(sheet, row + 1, rule, rowRules);

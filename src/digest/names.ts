@@ -13,6 +13,10 @@ interface Entry {
 
 function entryOf(sheet: Sheet, finding: Finding, shown?: Finding): Entry {
   const heading = finding.heading === shown?.heading ? "" : (sheet.texts[finding.heading ?? -1] ?? "").trim();
+  // A runner that prints messages as they come names their test in the heading.
+  const isUnderTest = !finding.name && finding.format.shape === "test-report";
+  if (isUnderTest && heading && finding.isFailure && finding.place === shown?.place)
+    return { group: "", item: heading.slice(heading.lastIndexOf(" ") + 1) };
   const place = finding.place === shown?.place && (finding.name || !heading) ? "" : (finding.place ?? "");
   const [, file = place, line = ""] = FILE_AND_LINE.exec(place) ?? [];
   const name = finding.name === shown?.name ? "" : (finding.name ?? "");

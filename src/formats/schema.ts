@@ -31,6 +31,8 @@ export interface RuleSpec {
   label?: string;
   /** The rule also covers the lines that follow, up to but without one that matches this. A heading applies to them. */
   until?: string;
+  /** The lines up to `until` are quoted, so none of them is a failure. Built-in formats only. */
+  quotes?: boolean;
   /** A finding also covers the lines before it, back to but without one that matches this. */
   since?: string;
   /** The rule applies only to the lines above one that matches this, back to another tool's summary. */

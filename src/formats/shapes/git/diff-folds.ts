@@ -30,6 +30,10 @@ export function generatedKind(sheet: Sheet, { path, headerEnd, last }: FileDiff)
   return `${kind}, +${count("+")} -${count("-")} lines`;
 }
 
+export function changesOnlyBlankLines({ texts }: Sheet, { first, last }: Hunk): boolean {
+  return !texts.slice(first + 1, last + 1).some((text) => /^[-+]\s*\S/.test(text));
+}
+
 /** The whole words in which two lines differ, as `old → new`. */
 function replacement(before: string, after: string): string {
   const [olds, news] = [before, after].map((text) => text.slice(1).match(/[\p{L}\d_]+|./gsu) ?? []);

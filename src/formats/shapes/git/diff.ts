@@ -2,7 +2,7 @@
 import { type Item, Role, type Sheet } from "../../../digest/sheet.ts";
 import type { Shape } from "../index.ts";
 import { commandRunning, git, hasRunTools, isAskedFor, isPlainOutput, merge, rowsFrom } from "../runs.ts";
-import { generatedKind, repeatedEdits } from "./diff-folds.ts";
+import { changesOnlyBlankLines, generatedKind, repeatedEdits } from "./diff-folds.ts";
 import { type FileDiff, type Hunk, readDiffs, sideOf } from "./diff-reader.ts";
 
 const NAME = "diff";
@@ -12,6 +12,8 @@ const PRINTS_A_DIFF = commandRunning(
 /** A longer hunk, such as a new file, may be shown in part past the ceiling. */
 const LONGEST_WHOLE_HUNK = 150;
 const ROWS_PER_PIECE = 50;
+/** Such hunks are short, so past the ceiling they would otherwise be the first to be shown. */
+const BLANK_WEIGHT = 0.05;
 const LONGEST_LINE = 4000;
 const STRAY = /^(?:[-+ @\\]|index |commit |Author: |Date: |\w+ file mode |$)/;
 
@@ -66,7 +68,7 @@ function markFile(sheet: Sheet, file: FileDiff, repeats: ReadonlyMap<Hunk, strin
   const isDeleted = header.rows.some((row) => sheet.texts[row] === "+++ /dev/null");
   const weight = (isDeleted ? 0.3 : 1) * Math.min(commit?.weight ?? 1, 1);
   for (const hunk of hunks) {
-    for (const item of hunkItems(hunk, header, weight))
+    for (const item of hunkItems(hunk, header, weight * (changesOnlyBlankLines(sheet, hunk) ? BLANK_WEIGHT : 1)))
       sheet.items.push(Object.assign(item, { foldedAs: repeats.get(hunk) }));
   }
   if (hunks.length && hunks.every((hunk) => repeats.has(hunk)) && !sheet.forms.get(first)?.endsWith(")"))

@@ -25,5 +25,6 @@ export function codeFrameWorth(texts: readonly string[], row: number): number | 
   if (GUTTER.test(text) && (POINTER.test(text) || !WORDS.test(text)))
     return WORDS.test(text) ? Worth.Message : Worth.Aside;
   if (UNDERLINE.test(text)) return Worth.Aside;
-  return UNDERLINE.test(next) && !GUTTER.test(text) ? Worth.Detail : undefined;
+  // A marked line without a number is the statement that failed, in whichever call it stands.
+  return UNDERLINE.test(next) && !GUTTER.test(text) && !text.startsWith("> ") ? Worth.Detail : undefined;
 }

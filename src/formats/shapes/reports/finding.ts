@@ -4,6 +4,7 @@ import { capturesOf, type Rule } from "../../../digest/rules.ts";
 import { type Finding, Role, type Sheet, Worth } from "../../../digest/sheet.ts";
 import { codeFrameWorth } from "./code-frame.ts";
 import { type Frame, frameAt, isLibraryCode, rateTrace } from "./stack-trace.ts";
+import { unchangedRows } from "./value-diff.ts";
 
 const MOST_NAME_LINES = 8;
 const OPENING_LINES = 6;
@@ -20,15 +21,37 @@ const BOILERPLATE =
 /** A message that would be the same whatever went wrong. */
 const SAYS_NOTHING = /^[\w.: ]{0,60}(?:Error|Exception|[Ff]ail(?:ed|ure))[.!:]?$/;
 
+const ROUTINE_LOG = /^.{0,60}\b(?:INFO|DEBUG|TRACE)\b/;
+const ALARMING_LOG = /^.{0,60}\b(?:WARN(?:ING)?|ERROR|CRITICAL|FATAL)\b/;
+/** pytest closes each call of a long traceback with its place. */
+const END_OF_CALL = /^\S+\.py:\d+: ?$/;
+
 const MARKED_AS_ERROR = /^\s*[×✖] /;
 
 type Extent = Pick<Finding, "head" | "first" | "last" | "heading">;
 
+const isAmidTwins = ({ folds: { twins } }: Sheet, row: number): boolean =>
+  twins[row] === twins[row - 1] && twins[row] === twins[row + 1];
+
 const isAtEnds = (rows: readonly number[], index: number, count: number): boolean =>
   index < count / 2 || index >= rows.length - count / 2;
 
+/** Rates what makes a failure long without explaining it: equal lines in a diff, and routine logs. Returns the rest. */
+function rateBulk(sheet: Sheet, rows: readonly number[]): number[] {
+  const unchanged = unchangedRows(sheet.texts, rows);
+  return rows.filter((row) => {
+    const isNear = unchanged.get(row);
+    if (isNear !== undefined) sheet.rate(row, isNear ? Worth.Detail + 1 : Worth.Aside);
+    else if (ROUTINE_LOG.test(sheet.texts[row]) && isAmidTwins(sheet, row))
+      sheet.rate(row, Worth.Aside, "similar lines");
+    else return true;
+    return false;
+  });
+}
+
 /** The message is how the text opens, with the first and last of the lines that carry values. The rest is detail. */
-function rateText(sheet: Sheet, finding: Finding, rows: readonly number[], rule: Rule): void {
+function rateText(sheet: Sheet, finding: Finding, textRows: readonly number[], rule: Rule): void {
+  const rows = rateBulk(sheet, textRows);
   const declared = rows.filter((row) => rule.shows?.test(matchable(sheet.texts[row])));
   const telling = rows.filter((row) => TELLING.test(sheet.texts[row]));
   const message = new Set([
@@ -37,8 +60,9 @@ function rateText(sheet: Sheet, finding: Finding, rows: readonly number[], rule:
     ...telling.filter((_, index) => isAtEnds(telling, index, declared.length ? FEW_TELLING_LINES : MOST_TELLING_LINES)),
   ]);
   const details = rows.filter((row) => !message.has(row));
+  const alarms = details.filter((row) => ALARMING_LOG.test(sheet.texts[row])).slice(-FEW_TELLING_LINES);
   details.forEach((row, index) => {
-    const distance = Math.min(index, (details.length - 1 - index) * 3);
+    const distance = alarms.includes(row) ? 0 : Math.min(index, (details.length - 1 - index) * 3);
     sheet.rate(row, distance < MOST_DETAIL_LINES ? Worth.Detail - 1 - distance / 2 : Worth.Aside);
   });
   finding.messageRows = rows.filter((row) => message.has(row));
@@ -55,6 +79,7 @@ function rateStructure(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: n
   const textRows: number[] = [];
   let trace: Frame[] = [];
   let quotes = 0;
+  let startOfCall = 0;
   const endTrace = (): void => {
     if (!trace.length) return;
     const { origin, entry } = rateTrace(sheet, trace);
@@ -78,6 +103,9 @@ function rateStructure(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: n
     }
     endTrace();
     const place = !isDeclared && ONLY_A_PLACE.test(text) ? placeIn(text) : undefined;
+    if (END_OF_CALL.test(text) && isLibraryCode(text))
+      for (const inner of textRows.splice(startOfCall)) sheet.rate(inner, Worth.Aside);
+    if (isDeclared || place) startOfCall = textRows.length + Number(isDeclared);
     const quoteWorth = isDeclared || (place && !finding.place) ? undefined : codeFrameWorth(texts, row);
     if (isHidden || (!isDeclared && (isDecoration(text) || BOILERPLATE.test(text)))) sheet.rate(row, Worth.Aside);
     // Only the first quote is of the fault itself; later ones belong to notes and suggestions.
@@ -114,7 +142,8 @@ function linkHeading(sheet: Sheet, finding: Finding, placeInHead?: string): void
   if (finding.heading === undefined) return;
   const [heading, text] = [sheet.texts[finding.heading], sheet.texts[finding.head]];
   const file = placeInHead?.match(/^[^:(]*[A-Za-z]/)?.[0] ?? "";
-  if (heading.includes(": In ") && !heading.startsWith(file)) finding.heading = undefined;
+  if (heading.includes(": In ") && !heading.startsWith(file) && finding.heading !== finding.head - 1)
+    finding.heading = undefined;
   else sheet.need(finding.head, finding.heading);
   if (heading === file && text === sheet.page.texts[finding.head])
     sheet.forms.set(finding.head, text.replace(`${file}:`, ""));

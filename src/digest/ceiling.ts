@@ -1,5 +1,5 @@
 // Keeps lists, logs and diffs complete while they fit the ceiling together, and past it picks what is spelled out.
-import { rankLines, tokensByLine } from "../kernel/index.ts";
+import { contentWords, rankLines, tokensByLine } from "../kernel/index.ts";
 import { captionGaps } from "./captions.ts";
 import { widthOf } from "./clip.ts";
 import { headingAfter } from "./lines.ts";
@@ -63,12 +63,24 @@ function candidatesOf(sheet: Sheet, items: readonly Item[], room: Room): Candida
   });
 }
 
+/** The query's words that a path holds run together with others, as `cookiejar/` holds "cookie". */
+function wordsWithin(path: string, words: readonly string[]): string[] {
+  if (!words.some((word) => path.includes(word))) return [];
+  const parts = path.split(/[^a-z]+/);
+  return words.filter((word) => parts.some((part) => part.length > word.length + 1 && part.includes(word)));
+}
+
 /** The candidates that answer the query, best first. */
 function answersAmong(sheet: Sheet, candidates: readonly Candidate[]): Candidate[] {
   if (!sheet.options.query) return [];
-  const texts = candidates.map(({ item }) =>
-    [item.path, ...item.rows.map((row) => sheet.forms.get(row) ?? sheet.texts[row])].join(" ").replaceAll("\n", " "),
-  );
+  const words =
+    contentWords(sheet.options.query)
+      .toLowerCase()
+      .match(/[a-z]{4,}?(?=s?\b)/g) ?? [];
+  const texts = candidates.map(({ item: { path = "", rows, unit } }) => {
+    const text = [path, ...rows.map((row) => sheet.forms.get(row) ?? sheet.texts[row])].join(" ").replaceAll("\n", " ");
+    return [text, ...wordsWithin(unit === "paths" ? text : path, words)].join(" ");
+  });
   const scores = rankLines(texts, sheet.options.query);
   let best = Number.MIN_VALUE;
   candidates.forEach((candidate, index) => {

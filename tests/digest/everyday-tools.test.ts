@@ -36,6 +36,12 @@ describe("a long failure", () => {
     expect(text).not.toContain("options =");
   });
 
+  test("keeps each message of a table of cases", () => {
+    const message = (n) =>
+      `    bay_test.go:9: fee of bay ${n} is wrong\n${lines(12, (k) => `        slot ${k} is free`)}`;
+    expect(failed("go test", `--- FAIL: TestFee (0.00s)\n${lines(9, message)}`)).toContain("fee of bay 5 is wrong");
+  });
+
   test("is not shown again from a verbose summary", () => {
     const summary = "FAILED test_bay.py::test_fee - assert [3] == [4]\n  At index 0 diff: 3 != 4\n";
     const text = pytest(
@@ -47,10 +53,24 @@ describe("a long failure", () => {
 
 test("past the ceiling, a hunk that only adds a blank line gives way to real changes", () => {
   const file = (n) =>
-    `diff --git a/bay${n}.py b/bay${n}.py\n--- a/bay${n}.py\n+++ b/bay${n}.py\n@@ -1 +1,2 @@\n import gate\n+\n@@ -9,0 +10,8 @@\n${lines(8, (k) => `+fee_${k} = tariff(slot_${n}, hours=${k})`)}`;
+    `diff --git a/bay${n}.py b/bay${n}.py\n--- a/bay${n}.py\n+++ b/bay${n}.py\n@@ -1,2 +1,3 @@\n import gate\n from bay.tariffs import hourly, daily, weekly, monthly\n+\n@@ -9,0 +10,8 @@\n${lines(8, (k) => `+fee_${k} = tariff(slot_${n}, hours=${k})`)}`;
   const text = box.tc(["pipe", "--cmd", "git diff"], { input: lines(90, file).replaceAll("\n\n", "\n") }).stdout;
   expect(text).toContain("+fee_0 = tariff");
   expect(text.split("import gate").length).toBeLessThan(text.split("+fee_0").length / 2);
+});
+
+test("a query finds a folder whose name runs its word together with another", () => {
+  const paths = `${lines(3000, (n) => `src/bay${n % 300}/slot_${n}.py`)}src/a/b/tariffdb/load.py\nsrc/a/b/tariffdb/save.py\n`;
+  const text = box.tc(["pipe", "--cmd", "find src", "--query", "where are tariffs kept"], { input: paths }).stdout;
+  expect(text).toContain("load.py save.py");
+});
+
+test("a compiler's proposal stays with its error", () => {
+  const error =
+    "error[E0425]: cannot find type `Gate`\n --> src/bay.rs:9:4\n  |\n9 | fn open(gate: Gate) {\n  |               ^^^^\n  |\nhelp: consider importing this struct\n  |\n1 + use crate::gates::Gate;\n  |\n";
+  expect(failed("cargo check", lines(60, (n) => `    Checking bay${n} v0.1.0`) + error)).toContain(
+    "use crate::gates::Gate",
+  );
 });
 
 describe("notes are true", () => {

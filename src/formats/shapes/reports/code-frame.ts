@@ -7,6 +7,9 @@ const MARKED_LINE = /^\s*[>✖×]/;
 const GUTTER = /^%?\s*(?:[|│┃·╵╷]|[╭╰┌└]|:(?: |$)|`-{3}|\.\.\.(?:$|\s+[|:]))/;
 const UNDERLINE = /^[\s|│┃·]*[\^~][\s^~-]*$/;
 const POINTER = /^%?[\s|│┃·╵:]*(?:[\^~─┬╰-]|`-)/;
+/** A compiler's proposal is a line that it would write, or one with what it would add marked below. */
+const PROPOSED_LINE = /^\s*\d+ [+~] /;
+const PROPOSED_PART = /^\s*\|[\s~]*\+[\s+~]*$/;
 const WORDS = /[A-Za-z]{2}/;
 
 export function isInCodeFrame(text: string): boolean {
@@ -17,6 +20,7 @@ export function isInCodeFrame(text: string): boolean {
 export function codeFrameWorth(texts: readonly string[], row: number): number | undefined {
   const [text, next] = [matchable(texts[row]), matchable(texts[row + 1] ?? "")];
   if (QUOTED_LINE.test(text)) {
+    if (PROPOSED_LINE.test(text) || PROPOSED_PART.test(next)) return Worth.Detail + 1;
     const isPointedAt =
       MARKED_LINE.test(text) || (POINTER.test(next) && !QUOTED_LINE.test(next) && /[\^~┬]|· +─/.test(next));
     return isPointedAt ? Worth.Detail : Worth.Aside;

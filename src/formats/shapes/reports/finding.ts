@@ -13,7 +13,7 @@ const FEW_TELLING_LINES = 4;
 const MOST_DETAIL_LINES = 18;
 /** Lines that carry the values or the reason, however far down they stand. */
 const TELLING =
-  /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|> |(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
+  /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|> |\w+_test\.go:\d+: |(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
 const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+|,-|Location:)?\s*\S+:\d+(?::\d+)?[:'\]]?\s*\w*$/;
 const BOILERPLATE =
   /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|[{}\]),]+|-{2,3}|\.{3})$/;
@@ -110,7 +110,7 @@ function rateStructure(sheet: Sheet, finding: Finding, rule: Rule, lastOfName: n
     if (isHidden || (!isDeclared && (isDecoration(text) || BOILERPLATE.test(text)))) sheet.rate(row, Worth.Aside);
     // Only the first quote is of the fault itself; later ones belong to notes and suggestions.
     else if (quoteWorth === Worth.Detail) sheet.rate(row, quotes++ ? Worth.Aside : quoteWorth);
-    else if (quoteWorth === Worth.Aside) sheet.rate(row, quoteWorth);
+    else if (quoteWorth !== undefined && quoteWorth < Worth.Message) sheet.rate(row, quoteWorth);
     else if (!place) textRows.push(row);
     else if (finding.place && isLibraryCode(text)) sheet.rate(row, Worth.Aside);
     else {

@@ -14,7 +14,7 @@ export function unchangedRows(texts: readonly string[], rows: readonly number[])
     (least, line) => (/^\s*[-+] /.test(line) ? Math.min(least, indentOf(line)) : least),
     Number.POSITIVE_INFINITY,
   );
-  const changes = [...lines.keys()].filter((at) => indentOf(lines[at]) === margin && /^\s*[-+] /.test(lines[at]));
+  const changes = [...lines.keys()].filter((at) => indentOf(lines[at]) === margin && /^\s*[-+?] /.test(lines[at]));
   for (const change of changes) {
     for (const step of [-1, 1]) {
       for (let at = change + step; indentOf(lines[at] ?? "") >= margin + 2; at += step)

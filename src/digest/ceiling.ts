@@ -15,6 +15,9 @@ const CAPTION_SHARE = 0.2;
 const SHARE_BESIDE_ANSWERS = 0.5;
 const GUESS_SHARE = 0.05;
 const LEAST_RELEVANCE = 0.35;
+const SURROUNDINGS_GAIN = 10;
+const MOST_SURROUNDED_ANSWERS = 12;
+const HALVING_ROWS = 30;
 /** An item counts half as much once this many tokens of its file come before it. */
 const HALVING_TOKENS = 800;
 const MARKER_TOKENS = 9;
@@ -91,6 +94,19 @@ function answersAmong(sheet: Sheet, candidates: readonly Candidate[]): Candidate
   return answers.sort((a, b) => b.relevance - a.relevance);
 }
 
+/** What answers in other words than the query's is most often in the file of an answer or, in one file, close to it. */
+function favourSurroundings(answers: readonly Candidate[], candidates: readonly Candidate[]): void {
+  const best = answers.slice(0, MOST_SURROUNDED_ANSWERS);
+  for (const candidate of candidates) {
+    const { path, rows } = candidate.item;
+    const shares = best.map(({ item, relevance }) => {
+      const nearness = path === undefined ? 0.5 ** (Math.abs(item.rows[0] - rows[0]) / HALVING_ROWS) : 1;
+      return item.path === path ? nearness * (relevance / best[0].relevance) ** 2 : 0;
+    });
+    candidate.prior *= 1 + SURROUNDINGS_GAIN * Math.max(...shares);
+  }
+}
+
 /** The likeliest first. A match that differs from earlier ones only in its numbers, as in a log, counts ever less. */
 function likeliestAmong(sheet: Sheet, candidates: readonly Candidate[]): Candidate[] {
   const seen = new Uint32Array(sheet.size);
@@ -123,6 +139,7 @@ function choose(sheet: Sheet, candidates: readonly Candidate[], room: number): S
   };
   const answers = answersAmong(sheet, candidates);
   const isAsked = answers.length > 0 && !sheet.options.queryIsGuess;
+  if (isAsked) favourSurroundings(answers, candidates);
   const likeliest = likeliestAmong(sheet, candidates);
   if (isAsked) take(answers, room * SHARE_BESIDE_ANSWERS);
   take(likeliest, isAsked ? Math.min(room, Math.max(room * SHARE_BESIDE_ANSWERS, spent * 1.5)) : room);

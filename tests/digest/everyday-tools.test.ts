@@ -59,6 +59,20 @@ test("past the ceiling, a hunk that only adds a blank line gives way to real cha
   expect(text.split("import gate").length).toBeLessThan(text.split("+fee_0").length / 2);
 });
 
+test("beside the hunk that answers a query, the rest of its file comes before other files", () => {
+  const file = (name, ...changes) =>
+    `diff --git a/${name} b/${name}\n--- a/${name}\n+++ b/${name}\n${changes.map((text, n) => `@@ -${n * 50},0 +${n * 50},4 @@\n${lines(4, (k) => `+${text}(${k})`)}`).join("")}`;
+  const others = Array.from({ length: 300 }, (_, n) => file(`bay${n}.py`, `open_slot_${n}`)).join("");
+  const input = others + file("zone.py", "hourly_rate_in_cents_for_all_vans", "tariff");
+  expect(box.tc(["pipe", "--cmd", "git diff", "--query", "the tariff"], { input }).stdout).toContain("hourly_rate");
+});
+
+test("beside the blamed lines that answer a query, those around them come before the top of the file", () => {
+  const code = (n) => (n === 1500 ? "def tariff():" : `    rate_${n} = slot.hours * ${n}`);
+  const input = lines(2000, (n) => `1a2b3c4d (Bay Keeper 2025-01-02 10:00:00 +0000 ${n + 1}) ${code(n)}`);
+  expect(box.tc(["pipe", "--cmd", "git blame bay.py", "--query", "tariff"], { input }).stdout).toContain("rate_1545 ");
+});
+
 test("a query finds a folder whose name runs its word together with another", () => {
   const paths = `${lines(3000, (n) => `src/bay${n % 300}/slot_${n}.py`)}src/a/b/tariffdb/load.py\nsrc/a/b/tariffdb/save.py\n`;
   const text = box.tc(["pipe", "--cmd", "find src", "--query", "where are tariffs kept"], { input: paths }).stdout;

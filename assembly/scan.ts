@@ -1,6 +1,6 @@
 // The one pass over the raw bytes: splits lines, plays terminal controls, and keeps every line or
 // those that the sieve admits. Each kept line is a row, with its line number in the original.
-import { byteAt, isContinuation, lineEnd, NEWLINE, RETURN, SPACE } from "./bytes";
+import { byteAt, ESCAPE, isContinuation, lineEnd, NEWLINE, RETURN, SPACE } from "./bytes";
 import { Bytes, scratch } from "./memory";
 import { measureShape, shape } from "./shape";
 import { Sieve } from "./sieve";
@@ -84,7 +84,7 @@ class Scanner {
   }
 }
 
-/** Cuts between JSON records if it can, else at a space, else between characters. */
+/** Cuts between JSON records if it can, else at a space or before an escape, else between characters. */
 function pieceEnd(start: usize): usize {
   const limit = start + LONGEST_PIECE;
   for (let at = start + 16; at < limit - 16; at += 16) {
@@ -96,7 +96,7 @@ function pieceEnd(start: usize): usize {
     const lanes = i8x16.bitmask(v128.and(closes, reopens));
     if (lanes) return at + <usize>ctz(lanes) + 2;
   }
-  for (let at = limit; at > limit - 32; at--) if (byteAt(at) === SPACE) return at;
+  for (let at = limit; at > limit - 32; at--) if (byteAt(at) === SPACE || byteAt(at) === ESCAPE) return at;
   let cut = limit;
   while (cut > limit - 4 && isContinuation(byteAt(cut))) cut--;
   return cut;

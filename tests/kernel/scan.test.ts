@@ -94,6 +94,10 @@ describe("the sieve", () => {
     expect(sift([requests(0, 5000)], new LiteralSet(["/4321"])).numbers).toEqual([1, 2, 4322]);
   });
 
+  test("cuts no colour code in two", () => {
+    expect(sift([`${"\x1b[31m==".repeat(20_000)}\n`]).texts.join("")).toMatch(/^=+$/);
+  });
+
   test("cuts a huge line into pieces between records", () => {
     const records = '{"state":"ok"},'.repeat(20_000);
     const scan = sift([`${records}{"state":"error"},`, `${records}\nend\n`]);

@@ -36,7 +36,7 @@ export function compileLiterals(text: usize, length: usize, count: i32, foldsCas
   clearBuckets();
   for (let index = 0; index < count; index++) {
     const end = lineEnd(at);
-    const window = rarestWindow(at, end, foldsCase);
+    const window = rarestWindow(at, end);
     const literal = literalOf(set, index);
     literal.start = at;
     literal.length = end - at;
@@ -50,10 +50,11 @@ export function compileLiterals(text: usize, length: usize, count: i32, foldsCas
   return set;
 }
 
+/** A relaxed swizzle differs between processors only for indexes above 15, which a nibble never is. */
 function buckets(bytes: v128, low: v128, high: v128): v128 {
   const nibble = i8x16.splat(15);
-  const byLow = i8x16.swizzle(low, v128.and(bytes, nibble));
-  return v128.and(byLow, i8x16.swizzle(high, v128.and(i16x8.shr_u(bytes, 4), nibble)));
+  const byLow = i8x16.relaxed_swizzle(low, v128.and(bytes, nibble));
+  return v128.and(byLow, i8x16.relaxed_swizzle(high, v128.and(i16x8.shr_u(bytes, 4), nibble)));
 }
 
 function standsAt(literal: Literal, at: usize, foldsCase: bool): bool {

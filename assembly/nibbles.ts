@@ -1,12 +1,14 @@
 // The prefilter of the literal search. For each of four positions, two tables give the buckets that
 // accept a byte's low and high nibble. A bucket accepts every mix of its members' nibbles, so each
 // literal gets the window and the bucket that let the least ordinary text through.
-import { byteAt, isLetter } from "./bytes";
+import { byteAt, isLetter, SPACE } from "./bytes";
 
 export const WINDOW = 4;
 export const TABLE_BYTES: usize = WINDOW * 32;
 const BUCKETS = 8;
 const ANY: u32 = 0xffffffff;
+/** A bit for each of j, k, q, v, w, x and z. */
+const RARE_LETTERS: u32 = 0x2e10600;
 
 /** Per bucket and position: a bit for each low nibble, and above those for each high one. */
 const members = memory.data(BUCKETS * WINDOW * 4);
@@ -27,14 +29,25 @@ function nibblesAt(at: usize, end: usize, foldsCase: bool): u32 {
   return (1 << (byte & 15)) | (0x10000 << (byte >> 4)) | (0x10000 << (otherCase >> 4));
 }
 
-export function rarestWindow(start: usize, end: usize, foldsCase: bool): usize {
+/** Four letters may be a common word. A rare letter, a sign, or a change between the two is less likely. */
+function oddnessAt(at: usize): i32 {
+  let oddness = 0;
+  for (let position = 0; position < WINDOW; position++) {
+    const byte = byteAt(at + position);
+    if (isLetter(byte)) oddness += (RARE_LETTERS >> ((byte | 32) - 97)) & 1;
+    else if (byte !== SPACE) oddness += 1;
+    if (position && isLetter(byte) !== isLetter(byteAt(at + position - 1))) oddness += 2;
+  }
+  return oddness;
+}
+
+export function rarestWindow(start: usize, end: usize): usize {
   let rarest = start;
-  let least = f32.MAX_VALUE;
+  let most = -1;
   for (let at = start; at + WINDOW <= end; at++) {
-    let share: f32 = 1;
-    for (let position = 0; position < WINDOW; position++) share *= shareOf(nibblesAt(at + position, end, foldsCase));
-    if (share > least) continue;
-    least = share;
+    const oddness = oddnessAt(at);
+    if (oddness <= most) continue;
+    most = oddness;
     rarest = at;
   }
   return rarest;

@@ -10,7 +10,7 @@ const ALARMING_COPIES: u32 = 8;
 const LINES_AFTER_ALARM = 40;
 const LINES_PER_WANTED_WORD = 100;
 const WANTED_WORDS = 64;
-const PLAIN_BYTES = 192 << 10;
+const PLAIN_BYTES = 128 << 10;
 const CONTEXT_BYTES = 256 << 10;
 const ALARMING_BYTES = 1 << 20;
 const WANTED_BYTES = 256 << 10;
@@ -44,6 +44,8 @@ export class Sieve {
   droppedAlarms: u32 = 0;
   /** The row that stands for the line last dropped, or -1. */
   standIn: i32 = -1;
+  /** Where the newest shape belongs, in case it proves alarming and is worth a slot after all. */
+  vacancy: Shape | null = null;
 
   constructor(
     public alarming: usize,
@@ -77,8 +79,9 @@ export class Sieve {
     let shape = this.slot(index);
     while (shape.key !== key && shape.key !== 0) shape = this.slot(++index & (SLOTS - 1));
     if (shape.key) return shape;
-    // Once the table is half full, each unknown shape counts as new, in a spare slot.
-    if (this.shapeCount === SLOTS >> 1) shape = this.slot(SLOTS);
+    // A crowded table is slow to probe. Past a quarter, a new shape goes to a spare slot and is forgotten.
+    this.vacancy = shape;
+    if (this.shapeCount >= SLOTS >> 2) shape = this.slot(SLOTS);
     else this.shapeCount++;
     shape.key = key;
     shape.count = 0;
@@ -97,6 +100,10 @@ export class Sieve {
     const isKept = this.hasRoomFor(shape, start, size);
     if (isKept && shape.row < 0) shape.row = row;
     if (!isKept && shape.isAlarming && shape.count === 1) this.droppedAlarms++;
+    if (shape.isAlarming && shape === this.slot(SLOTS) && this.shapeCount < SLOTS >> 1) {
+      memory.copy(changetype<usize>(this.vacancy), changetype<usize>(shape), offsetof<Shape>());
+      this.shapeCount++;
+    }
     return isKept;
   }
 
@@ -113,7 +120,7 @@ export class Sieve {
       this.contextBytes -= continues ? size : 0;
       if (continues) return true;
     }
-    if (shape.count <= PLAIN_COPIES && this.plainBytes > 0) {
+    if (shape.count <= PLAIN_COPIES && this.plainBytes > (shape.count > 1 ? PLAIN_BYTES / 2 : 0)) {
       this.plainBytes -= size;
       return true;
     }

@@ -14,7 +14,8 @@ function isFresh(): boolean {
 export async function buildKernel(): Promise<void> {
   if (isFresh()) return;
   const { main } = await import("assemblyscript/asc");
-  const flags = "--optimizeLevel 3 --noAssert --enable simd --runtime minimal --use abort= --initialMemory 16";
+  const flags =
+    "--optimizeLevel 3 --noAssert --enable simd,relaxed-simd --runtime minimal --use abort= --initialMemory 16";
   const { error, stderr } = await main([join(SOURCES, "index.ts"), "--outFile", WASM, ...flags.split(" ")]);
   if (error) throw new Error(`AssemblyScript failed:\n${stderr}`);
 }

@@ -91,13 +91,15 @@ export class Intake {
   }
 
   private startSifting(): void {
+    // Joining megabytes would cost more than sifting them, and a first chunk is seldom too short for the head.
+    const later = this.pending[0].length > 2 * HEAD_BYTES + 4 ? this.pending.splice(1) : [];
     const start = this.takeStart();
     alarming ??= new LiteralSet(ALARMING_WORDS.split("|"), { ignoreCase: true });
     this.wanted = wantedWords(this.query);
     this.scanner = new Scanner({ alarming, wanted: this.wanted });
     this.scanner.keep(start.subarray(0, HEAD_BYTES));
-    this.pending = [start.subarray(HEAD_BYTES)];
-    this.pendingSize = this.pending[0].length;
+    this.pending = [start.subarray(HEAD_BYTES), ...later.map((chunk) => this.transcode?.(chunk) ?? chunk)];
+    this.pendingSize = this.pending.reduce((sum, chunk) => sum + chunk.length, 0);
   }
 
   private siftOldest(scanner: Scanner): void {

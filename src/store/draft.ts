@@ -1,7 +1,7 @@
 import { closeSync, openSync, renameSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { inWritableFolder, OWNER_ONLY_FILE, withParents } from "../system/index.ts";
-import { encodeFrame, encodeLabel, LABEL_BYTES, type Label, readFrame, writeAt } from "./frames.ts";
+import { encodeLabel, framePrefix, LABEL_BYTES, type Label, readFrame, writeAt } from "./frames.ts";
 import { pathOf } from "./originals.ts";
 
 export const DRAFTS = "drafts";
@@ -36,9 +36,10 @@ export class Draft {
   /** Adds a zstd frame, and returns the function that reads its bytes back. */
   append(compressed: Uint8Array): () => Uint8Array {
     const position = this.size;
-    const frame = encodeFrame(compressed);
-    writeAt(this.fd, position, frame);
-    this.size += frame.length;
+    const prefix = framePrefix(compressed);
+    writeAt(this.fd, position, prefix);
+    writeAt(this.fd, position + prefix.length, compressed);
+    this.size += prefix.length + compressed.length;
     return () => readFrame(this.fd, position).bytes;
   }
 

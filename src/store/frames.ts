@@ -56,11 +56,12 @@ export function readLabel(fd: number): Label {
   return label;
 }
 
-export function encodeFrame(compressed: Uint8Array): Buffer {
+/** What goes before a zstd frame. */
+export function framePrefix(compressed: Uint8Array): Buffer {
   const prefix = skippable(PREFIX_BYTES);
   prefix.writeUInt32LE(compressed.length, 8);
   prefix.writeBigUInt64LE(Bun.hash.xxHash3(compressed), 12);
-  return Buffer.concat([prefix, compressed]);
+  return prefix;
 }
 
 /** The part at `position`, checked and decompressed, and the position of the next. */

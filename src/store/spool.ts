@@ -4,7 +4,7 @@ import { type Layout, layoutOf, maskBytes, safeEnd } from "./secrets.ts";
 
 const PART_BYTES = 1 << 20;
 /** Parts that the thread pool may be compressing before the writer has to wait. */
-const PARTS_IN_FLIGHT = 4;
+const PARTS_IN_FLIGHT = 3;
 const FASTEST = { level: 1 };
 
 export interface SpoolOptions {

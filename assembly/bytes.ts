@@ -39,10 +39,3 @@ export function lineEnd(at: usize): usize {
   }
   return at + <usize>ctz(found);
 }
-
-/** The lanes that end a line or move a terminal's cursor, as bits. */
-export function controlLanes(bytes: v128): i32 {
-  const lineEnds = v128.or(i8x16.eq(bytes, i8x16.splat(10)), i8x16.eq(bytes, i8x16.splat(13)));
-  const moves = v128.or(i8x16.eq(bytes, i8x16.splat(27)), i8x16.eq(bytes, i8x16.splat(8)));
-  return i8x16.bitmask(v128.or(lineEnds, moves));
-}

@@ -3,6 +3,7 @@
 import { byteAt, isLetter, lineEnd } from "./bytes";
 import { allocateZeroed, setWord, wordAt } from "./memory";
 import { addToBucket, clearBuckets, rarestWindow, TABLE_BYTES, writeTables } from "./nibbles";
+import { byLowNibble } from "./vectors";
 
 const CHAINS = 1024;
 const CHAINS_AT: usize = TABLE_BYTES;
@@ -50,11 +51,8 @@ export function compileLiterals(text: usize, length: usize, count: i32, foldsCas
   return set;
 }
 
-/** A relaxed swizzle differs between processors only for indexes above 15, which a nibble never is. */
-function buckets(bytes: v128, low: v128, high: v128): v128 {
-  const nibble = i8x16.splat(15);
-  const byLow = i8x16.relaxed_swizzle(low, v128.and(bytes, nibble));
-  return v128.and(byLow, i8x16.relaxed_swizzle(high, v128.and(i16x8.shr_u(bytes, 4), nibble)));
+function buckets(bytes: v128, tables: usize): v128 {
+  return v128.and(byLowNibble(v128.load(tables), bytes), byLowNibble(v128.load(tables, 16), i16x8.shr_u(bytes, 4)));
 }
 
 function standsAt(literal: Literal, at: usize, foldsCase: bool): bool {
@@ -77,20 +75,12 @@ function insertHit(hits: usize, count: i32, offset: i32, index: i32): void {
 
 /** Writes up to `capacity` hits to `hits`, each an offset and a literal's index; returns their count. */
 export function findLiterals(set: usize, text: usize, length: usize, hits: usize, capacity: i32): i32 {
-  const low0 = v128.load(set, 0);
-  const high0 = v128.load(set, 16);
-  const low1 = v128.load(set, 32);
-  const high1 = v128.load(set, 48);
-  const low2 = v128.load(set, 64);
-  const high2 = v128.load(set, 80);
-  const low3 = v128.load(set, 96);
-  const high3 = v128.load(set, 112);
   const foldsCase = load<bool>(set + FOLDS_CASE_AT);
   const end = text + length;
   let count = 0;
   for (let block = text; block < end; block += 16) {
-    const firstTwo = v128.and(buckets(v128.load(block), low0, high0), buckets(v128.load(block, 1), low1, high1));
-    const lastTwo = v128.and(buckets(v128.load(block, 2), low2, high2), buckets(v128.load(block, 3), low3, high3));
+    const firstTwo = v128.and(buckets(v128.load(block), set), buckets(v128.load(block, 1), set + 32));
+    const lastTwo = v128.and(buckets(v128.load(block, 2), set + 64), buckets(v128.load(block, 3), set + 96));
     const candidates = v128.and(firstTwo, lastTwo);
     if (!v128.any_true(candidates)) continue;
     for (let lanes = i8x16.bitmask(i8x16.eq(candidates, i8x16.splat(0))) ^ 0xffff; lanes; lanes &= lanes - 1) {

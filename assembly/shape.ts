@@ -1,12 +1,13 @@
 // A line's shape is a sum over its pairs of adjacent letters. It ignores numbers, punctuation and
 // hexadecimal ids of any length, and needs no branch per word, so it runs at memory speed.
-import { byteAt, controlLanes, isDigit, isLetter, NEWLINE } from "./bytes";
+import { byteAt, isDigit, isLetter, NEWLINE } from "./bytes";
+import { controlLanes, firstLanes, splat, spreadHighBytes, spreadLowBytes } from "./vectors";
 
 /** The shape of the line last measured. */
 export let shape: u64 = 0;
 
-function inRange(bytes: v128, first: i8, count: i8): v128 {
-  return i8x16.lt_s(i8x16.add(bytes, i8x16.splat(-128 - first)), i8x16.splat(-128 + count));
+function inRange(bytes: v128, first: i32, count: i32): v128 {
+  return i8x16.lt_s(i8x16.add(bytes, splat(-128 - first)), splat(-128 + count));
 }
 
 /** Counts a free-standing 40x or 50x, which may be an HTTP status, with the text just before it. */
@@ -26,7 +27,6 @@ function statusCodes(line: usize, block: usize, lanes: i32): u64 {
 /** Sets `shape` for the text up to the first line end or terminal control, and returns that place. */
 export function measureShape(at: usize): usize {
   const line = at;
-  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   let products = i32x4.splat(0);
   let squares = i32x4.splat(0);
   let statuses: u64 = 0;
@@ -35,31 +35,32 @@ export function measureShape(at: usize): usize {
     const first = v128.load(at);
     const second = v128.load(at, 1);
     length = ctz(controlLanes(first) | 0x10000);
-    const inLine = i8x16.lt_s(lanes, i8x16.splat(<i8>length));
-    const firstFolded = v128.or(first, i8x16.splat(32));
-    const secondFolded = v128.or(second, i8x16.splat(32));
+    const inLine = firstLanes(length);
+    const firstFolded = v128.or(first, splat(32));
+    const secondFolded = v128.or(second, splat(32));
     const letters = v128.and(inRange(firstFolded, 97, 26), inRange(secondFolded, 97, 26));
     const hexadecimal = v128.and(inRange(firstFolded, 97, 6), inRange(secondFolded, 97, 6));
-    const beyondAscii = i8x16.lt_s(v128.and(first, second), i8x16.splat(0));
+    const beyondAscii = i8x16.lt_s(v128.and(first, second), splat(0));
     const counted = v128.and(v128.or(v128.andnot(letters, hexadecimal), beyondAscii), inLine);
 
     // Each 16-bit lane holds one pair: those at even offsets in `first`, at odd ones in `second`.
-    const even = v128.and(first, i16x8.shr_s(i16x8.shl(counted, 8), 8));
-    const odd = v128.and(second, i16x8.shr_s(counted, 8));
+    const even = v128.and(first, spreadLowBytes(counted));
+    const odd = v128.and(second, spreadHighBytes(counted));
     const evenMixed = i16x8.mul(even, even);
     const oddMixed = i16x8.mul(odd, odd);
     products = i32x4.add(products, i32x4.add(i32x4.dot_i16x8_s(even, evenMixed), i32x4.dot_i16x8_s(odd, oddMixed)));
     squares = i32x4.add(squares, i32x4.add(i32x4.dot_i16x8_s(even, even), i32x4.dot_i16x8_s(odd, odd)));
 
-    const fourOrFive = i8x16.eq(v128.or(second, i8x16.splat(1)), i8x16.splat(53));
-    const thenZero = v128.and(fourOrFive, i8x16.eq(v128.load(at, 2), i8x16.splat(48)));
-    const afterGap = v128.or(i8x16.eq(first, i8x16.splat(32)), inRange(first, 58, 4));
+    const fourOrFive = i8x16.eq(v128.or(second, splat(1)), splat(53));
+    const thenZero = v128.and(fourOrFive, i8x16.eq(v128.load(at, 2), splat(48)));
+    const afterGap = v128.or(i8x16.eq(first, splat(32)), inRange(first, 58, 4));
     const candidates = v128.and(v128.and(thenZero, inRange(v128.load(at, 3), 48, 10)), v128.and(afterGap, inLine));
     if (v128.any_true(candidates)) statuses += statusCodes(line, at, i8x16.bitmask(candidates));
-    at += length;
+    // A constant step lets the processor start on the next block before this one is measured.
+    at += 16;
   } while (length === 16);
   shape = (((<u64>sumLanes(products)) << 32) | sumLanes(squares)) + statuses;
-  return at;
+  return at - 16 + length;
 }
 
 function sumLanes(words: v128): u32 {

@@ -1,6 +1,7 @@
 // Plays one line as a terminal would. The line is a gap buffer: text left of the cursor grows from
 // the front and text right of it sits at the back, so every move costs only what it passes over.
-import { BACKSPACE, byteAt, controlLanes, ESCAPE, isContinuation, isDigit, NEWLINE, RETURN } from "./bytes";
+import { BACKSPACE, byteAt, ESCAPE, isContinuation, isDigit, NEWLINE, RETURN } from "./bytes";
+import { controlLanes } from "./vectors";
 
 const BELL: u32 = 7;
 const WIDEST_MOVE = 1000;

@@ -106,6 +106,13 @@ export const SECRET_RULES: readonly SecretRule[] = [
     // A help text names the value in capitals.
     (value) => isLiteral(value) && /[a-z\d]/.test(value),
   ),
+  // Other programs take `user:group` there.
+  rule(
+    "curl",
+    /curl(?:\.exe)? (?:[^\n|;]{0,1000}? )?(?:-u ?|--user[ =])["']?[^\s:"']{0,256}:([^\s"'\\\x1b]{1,512})/y,
+    isLiteral,
+  ),
+  rule("MYSQL_PWD=", /MYSQL_PWD=["']?([^\s"'\\\x1b]{1,512})/y, isLiteral),
   rule("eyJ", /eyJ[\w-]{8,2048}\.eyJ[\w-]{8,8192}\.[\w-]{16,2048}/y),
   rule("AKIA ASIA", /A[KS]IA[A-Z2-7]{16}\b/y),
   rule("AIza", /AIza[\w-]{35}/y),

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-/** The least that a compiled Bun program costs. Bytecode starts sooner than an empty program compiled ahead of time. */
+/** An empty compiled Bun program, which start-up times are set against. */
 export async function emptyProgram(box) {
   const [entry, built, copy] = [box.write("empty.ts", ""), join(box.root, "built"), join(box.root, "empty")];
   await Bun.build({

@@ -9,7 +9,7 @@ import { KINDS, writeInput } from "./inputs.ts";
 import { commandCalls, spawned, warmCalls } from "./interfaces.ts";
 import { emptyProgram, fastest, printTable, rounded, sizeName } from "./measure.ts";
 
-const PEER_TIMEOUT_MS = 15_000;
+const PEER_TIMEOUT_MS = 6000;
 /** Servers refuse larger requests. */
 const LARGEST_REQUEST = 20e6;
 
@@ -47,10 +47,15 @@ async function timePeer(argv, kind) {
   };
 }
 
+/** Peers that would only time out on a larger input of a kind. */
+const tooSlow = new Set();
+
 async function peerCells(kind, ownMs) {
   const cells = {};
   for (const [name, argv] of Object.entries(peers)) {
+    if (tooSlow.has(`${name} ${kind}`)) continue;
     const { ms, note } = await timePeer(argv, kind);
+    if (statSync(file).size > 1e6 && !(ms < PEER_TIMEOUT_MS / 10)) tooSlow.add(`${name} ${kind}`);
     cells[name] = [ms && `${rounded(ms / ownMs)}×`, note].filter(Boolean).join(", ");
   }
   return cells;

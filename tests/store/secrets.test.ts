@@ -33,6 +33,8 @@ test.each([
   ["API_TOKEN=\x1b[32m%\x1b[0m", "abc123xyz"],
   ["      POSTGRES_PASSWORD: %", "hunter2"],
   ["mysql --password=% shop", "letmein"],
+  ["MYSQL_PWD=% mysql shop", "letmein"],
+  ["curl -s -u bob:% https://api.example", "hunter2"],
   ["deploy --auth-token='%'", "abc123xyz"],
   ["//registry.example/:_authToken=%", random(30)],
 ])("masks the value in %j", (line, secret) => {
@@ -41,6 +43,7 @@ test.each([
 
 test.each([
   "if password != stored:",
+  "curl -s a.example | docker run -u 1000:1000 shop",
   'API_TOKEN=os.environ["API_TOKEN"]',
   "export NPM_TOKEN=$NPM_TOKEN",
   'GITHUB_TOKEN="$(gh auth token)"',

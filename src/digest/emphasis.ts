@@ -1,6 +1,8 @@
 // Raises rows for where they stand: at the ends, near a failure, or in answer to the query.
+
 import { GENERIC } from "../formats/index.ts";
-import { hasTimestamp, indentOf } from "./lines.ts";
+import { isInCodeFrame } from "../formats/shapes/reports/code-frame.ts";
+import { hasTimestamp, indentOf, matchable } from "./lines.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const LEAST_RELEVANCE = 0.3;
@@ -18,6 +20,7 @@ function raiseEnds(sheet: Sheet): void {
   for (let row = sheet.size - 1, seen = 0; row >= 0 && seen < (isUnexplained ? 30 : 12); row--) {
     if (sheet.roles[row] === Role.Blank) continue;
     if (sheet.roles[row] === Role.Structured) break;
+    const isTailOfNote = sheet.roles[row] === Role.Noise && isInCodeFrame(matchable(sheet.texts[row]));
     const isFinal = seen === 0 && !hasSummary && sheet.roles[row] < Role.Head && !sheet.isFiltered(row);
     if (isFinal || (seen < 3 && sheet.roles[row] === Role.Unknown && sheet.worths[row] > Worth.Aside))
       sheet.raise(row, Worth.Summary - 1);

@@ -76,3 +76,12 @@ test("failures that open alike are not called the same where their values differ
   );
   expect(body).toContain(`${failure("quota is full")}${failure("bad token").trim()}`);
 });
+
+test("an underline is not kept for being the last line when its note is hidden", () => {
+  const note = (n) =>
+    `/usr/include/c++/12/a.h:${n}:5: note: candidate: f(T) [with T = int]\n  ${n} | f(T value);\n      | ^~~~~~~\n`;
+  const notes = Array.from({ length: 30 }, (_, n) => note(n + 10)).join("");
+  expect(digest(Buffer.from(`a.cpp:4:9: error: no match for f\n${notes}`)).body).toEndWith(
+    "notes on library headers]\n",
+  );
+});

@@ -87,7 +87,7 @@ class ConfigUnset extends FileCommand {
   static override paths = [["config", "unset"]];
   static override usage = Command.Usage({
     category,
-    description: "Remove one setting from the file",
+    description: "Comment one setting out of the file",
     examples: [["Back to the default budget", "$0 config unset budget"]],
   });
 

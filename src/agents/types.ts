@@ -2,6 +2,8 @@
 export interface Place {
   /** The absolute path of tc. A bare `tc` could start iproute2's. */
   program: string;
+  /** What an agent types to reach tc: `tc`, `tokcut`, or a path where neither is on the PATH. */
+  typedName: string;
   home: string;
   /** The project's folder, when the set-up is for it alone. */
   project?: string;

@@ -165,4 +165,13 @@ describe("set-up and removal leave the user's own as it was", () => {
     box.tc(["init", "claude", "--uninstall"]);
     expect([lstatSync(link).isSymbolicLink(), readFileSync(target, "utf8")]).toEqual([true, original]);
   });
+
+  test("a set-up made with tc on the PATH is sound when checked without it", () => {
+    const box = sandbox();
+    symlinkSync(TC, join(box.temp, "tokcut"));
+    const init = box.tc(["init", "claude", "--skill"], { env: { PATH: `${box.temp}:/usr/bin:/bin` } });
+    expect(init.stdout).toContain("Bash(tokcut show *)");
+    const doctor = box.tc(["doctor"], { env: { PATH: "/usr/bin:/bin" } });
+    expect([doctor.status, doctor.stdout]).toEqual([0, expect.not.stringContaining("fault")]);
+  });
 });

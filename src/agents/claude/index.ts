@@ -5,7 +5,7 @@
  */
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { programName, projectOf, shellWord } from "../../index.ts";
+import { projectOf, shellWord } from "../../index.ts";
 import { folderOf, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
 import type { Agent, Entry, Part, Place } from "../types.ts";
 import { hasOpenSession, type Layer, layersOf, userFolder } from "./settings.ts";
@@ -70,9 +70,9 @@ function prefixParts(place: Place): Part[] {
 }
 
 /** The footer's command must run unprompted, and the client's PATH may lead it to use the full path. */
-function showRules({ program }: Place, file: string): Entry[] {
+function showRules({ program, typedName }: Place, file: string): Entry[] {
   const rule = (name: string): string => `Bash(${name} show *)`;
-  const plain = [programName()].filter((name) => !name.includes("/"));
+  const plain = [typedName].filter((name) => !name.includes("/"));
   const current = new Set([...plain, shellWord(program), shellWord(realpathSync(program))].map(rule));
   const isOutdated = (found: unknown): boolean =>
     /^Bash\((?:'?\/.*\/)?(?:tc|tokcut)'? show \*\)$/.test(String(found)) && !current.has(String(found));

@@ -64,9 +64,12 @@ async function tryRoutes({ agent, place }: Target, hasServer: boolean, remedy: s
 
 async function checkTarget(current: Target): Promise<Check[]> {
   const remedy = `Run \`${programName()} init ${current.name}${current.place.project ? " --project" : ""}\`.`;
-  const program = receiptOf(current)?.program ?? current.place.program;
+  const earlier = receiptOf(current) ?? current.place;
+  const { program } = earlier;
   if (!existsSync(program)) return [fault(`It was set up with ${program}, which is gone. ${remedy}`)];
-  const { agent, place } = { ...current, place: { ...current.place, program } };
+  // A PATH without tc says nothing about the name on the agent's own.
+  const { typedName } = current.place.typedName.includes("/") ? earlier : current.place;
+  const { agent, place } = { ...current, place: { ...current.place, program, typedName } };
   const target = { ...current, place };
 
   const { changes, receipt } = planInstall(target);

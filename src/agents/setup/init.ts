@@ -76,7 +76,7 @@ function notesFor({ agent, place }: Target, extras: Extras): string[] {
 const listed = (notes: string[]): string => notes.map((note) => `  note: ${note.trimEnd()}\n`).join("");
 
 function snippets(target: Target, { extras }: InitOptions): string {
-  const { wanted } = partsOf(target.agent.layout(target.place), extras);
+  const { wanted } = partsOf(target, extras);
   const sections = [...Map.groupBy(wanted, (part) => part.file)].map(([file, parts]) => {
     const executable = parts.some((part) => part.kind === "file" && part.executable) ? " (executable)" : "";
     const text = snippetOf(parts);

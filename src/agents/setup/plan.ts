@@ -102,14 +102,15 @@ function planParts(target: Target, wanted: Part[], unwanted: Part[]): Pick<Recei
 export function planInstall(target: Target, given: Extras = {}): Plan {
   const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
   const extras: Extras = { ...receiptOf(target)?.extras, ...Object.fromEntries(chosen) };
-  const { wanted, refused } = partsOf(target.agent.layout(target.place), extras);
+  const { wanted, refused } = partsOf(target, extras);
   const { changes, files } = planParts(target, wanted, refused);
-  return { target, changes, receipt: { program: target.place.program, extras, files } };
+  const { program, typedName } = target.place;
+  return { target, changes, receipt: { program, typedName, extras, files } };
 }
 
 /** The changes that take every part out again. */
 export function planUninstall(target: Target): Plan {
-  const { all } = partsOf(target.agent.layout(target.place), receiptOf(target)?.extras ?? {});
+  const { all } = partsOf(target, receiptOf(target)?.extras ?? {});
   // In reverse, so that settings let go of a shim before it disappears.
   const changes = planParts(target, [], all).changes.reverse();
   const mustWait = ({ removed }: Change): boolean => removed.some((part) => part.kind === "file" && part.isInUse);

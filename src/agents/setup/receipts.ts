@@ -18,6 +18,7 @@ export interface FileRecord {
 
 export interface Receipt {
   program: string;
+  typedName: string;
   extras: Extras;
   files: Record<string, FileRecord>;
 }

@@ -30,7 +30,8 @@ function stablePath(): string {
 }
 
 export function placeHere(inProject: boolean): Place {
-  return { program: stablePath(), home: homedir(), project: inProject ? projectOf() : undefined };
+  const project = inProject ? projectOf() : undefined;
+  return { program: stablePath(), typedName: programName(), home: homedir(), project };
 }
 
 export async function targetFor(typed: string, place: Place): Promise<Target> {
@@ -55,8 +56,9 @@ export function wantsMcp(layout: Layout, extras: Extras): boolean {
   return layout.mcp !== undefined && (extras.mcp ?? (extras.run === true || !layout.parts));
 }
 
-/** Every part that the layout can take, and those that `extras` ask for and refuse. The user may have pasted in others. */
-export function partsOf(layout: Layout, extras: Extras): Record<"all" | "wanted" | "refused", Part[]> {
+/** Every part that the target can take, and those that `extras` ask for and refuse. The user may have pasted in others. */
+export function partsOf({ agent, place }: Target, extras: Extras): Record<"all" | "wanted" | "refused", Part[]> {
+  const layout = agent.layout(place);
   const { rules, skills } = layout;
   const mcp = wantsMcp(layout, extras) || extras.mcp;
   const block = (name: string, text: string): Part | undefined => rules && { kind: "block", name, text, ...rules };
@@ -67,7 +69,7 @@ export function partsOf(layout: Layout, extras: Extras): Record<"all" | "wanted"
     [layout.gateway?.part(() => gatewayLink(extras)), extras.gateway],
     [layout.parts ? undefined : block("rules", MCP_RULES), mcp ?? true],
     [block("lean rules", LEAN_RULES), extras.lean],
-    [skill ? { kind: "file", name: "skill", file: skill, text: skillText(programName()) } : undefined, extras.skill],
+    [skill ? { kind: "file", name: "skill", file: skill, text: skillText(place.typedName) } : undefined, extras.skill],
     // Unless `tc init` was asked about it, this setting is the user's own.
     [layout.mcp && extras.run !== undefined ? runSetting() : undefined, extras.run && mcp],
   ];

@@ -21,7 +21,8 @@ function raiseEnds(sheet: Sheet): void {
     if (sheet.roles[row] === Role.Blank) continue;
     if (sheet.roles[row] === Role.Structured) break;
     const isTailOfNote = sheet.roles[row] === Role.Noise && isInCodeFrame(matchable(sheet.texts[row]));
-    const isFinal = seen === 0 && !hasSummary && sheet.roles[row] < Role.Head && !sheet.isFiltered(row);
+    const isFinal =
+      seen === 0 && !isTailOfNote && !hasSummary && sheet.roles[row] < Role.Head && !sheet.isFiltered(row);
     if (isFinal || (seen < 3 && sheet.roles[row] === Role.Unknown && sheet.worths[row] > Worth.Aside))
       sheet.raise(row, Worth.Summary - 1);
     else if (sheet.isLoose(row) && sheet.worths[row] >= Worth.Floor) sheet.raise(row, Worth.Ending - seen / 2);

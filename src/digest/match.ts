@@ -78,10 +78,18 @@ function dropIfRare(rowRules: RowRules, rule: Rule, fewest: number): void {
   if (rows.length < fewest) for (const row of rows) rowRules[row] = undefined;
 }
 
+/** Terminals and editors pad lines, which would defeat every rule that ends in `$`. */
+function trimEnds({ texts, roles }: Sheet): void {
+  for (let row = 0; row < texts.length; row++) {
+    if (roles[row] !== Role.Structured) texts[row] = texts[row].trimEnd() || texts[row];
+  }
+}
+
 export function matchRows(sheet: Sheet, { filters, builtIns, segments }: Recognition): RowRules {
   const { texts, roles } = sheet;
   const generic = builtInFormat(GENERIC) as Format;
   stripPrefixes(sheet, [...filters, ...builtIns]);
+  trimEnds(sheet);
   const candidates = new Map([...filters, ...builtIns, generic].map((format) => [format, candidatesOf(sheet, format)]));
   const rulesOfAll = (formats: Format[]): Candidate[] =>
     [...new Set(formats)].flatMap((format) => candidates.get(format) ?? []);

@@ -16,10 +16,15 @@ test.each(CASES.map((row) => [row.id, row]))("%s keeps its facts in no more toke
   expect(countTokens(text)).toBeLessThanOrEqual(countTokens(row.bytes.toString()));
 });
 
-test("runs of tools keep their facts behind any launcher, with exit status 0 and CRLF", () => {
+test("runs of tools keep their facts behind any launcher, with exit status 0, CRLF and padded lines", () => {
   const runs = CASES.filter(({ family, query }) => /test|lint|build/.test(family) && !query);
   const losses = runs.flatMap((row) => {
-    const input = Buffer.from(row.bytes.toString().replaceAll("\n", "\r\n"));
+    const input = Buffer.from(
+      row.bytes
+        .toString()
+        .replace(/(?<=\S)\n/g, " \n")
+        .replaceAll("\n", "\r\n"),
+    );
     const { body } = digest(input, { command: "just check | cat", exitCode: 0 });
     return lostFacts(row, body ?? input.toString()).map((fact) => `${row.id}: ${fact}`);
   });

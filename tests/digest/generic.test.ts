@@ -104,3 +104,16 @@ describe("stages and --lossless", () => {
     expect(text).toStartWith(`${log(100)}retrying\n[102-1000: repeats of the line above]\n`);
   });
 });
+
+test.each(["migrating tenant t", "host"])(
+  "a log whose lines open with %j, a number and a colon is no listing",
+  (start) => {
+    const input = lines(
+      900,
+      (n) => `${start}${n}: ${n === 850 ? "lock wait on invoices, rolled back" : "14 tables done"}`,
+    );
+    const { content, tokensAfter } = report(input, "--exit-code", "3");
+    expect(content).toContain(`${start}850: lock wait on invoices, rolled back`);
+    expect(tokensAfter).toBeLessThan(400);
+  },
+);

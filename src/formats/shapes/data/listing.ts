@@ -18,7 +18,12 @@ const MESSAGE =
 /** Whether the rows are fields, and not a log whose lines start with a word and a colon. */
 function readsAsFields(texts: readonly string[], first: number, last: number): boolean {
   const sample = texts.slice(first, Math.min(last + 1, first + SAMPLED_ROWS)).filter((text) => text.trim());
-  const keys = sample.map((text) => fieldIn(text.replace(/^[\s-]+/, ""))?.key);
+  const keys = sample.map((text) => {
+    const content = text.replace(/^[\s-]+/, "");
+    const field = fieldIn(content);
+    // `job 17: done` and `job 18: done` are one line of a log twice, not two fields.
+    return field && content.slice(0, field.at).includes(":") ? field.key.replace(/\d+/g, "0") : field?.key;
+  });
   const fields = keys.filter((key, index) => key && key !== keys[index - 1]);
   const items = sample.filter((text, index) => !keys[index] && /^\s*(?:- |#|---)/.test(text));
   const messages = sample.filter((text) => !/^\s/.test(text) && MESSAGE.test(text));

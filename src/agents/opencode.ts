@@ -21,6 +21,19 @@ interface OpencodeEvent {
 }
 
 const SHOWN_CHARS = 50_000;
+const COMPARED_CHARS = 100;
+const [WAITS, WAIT_MS] = [25, 20];
+
+/** Whether the saved output has the end that the client shows. A digest of a file that lags would lose that end. */
+async function endsLike(file: string, shown: string): Promise<boolean> {
+  // Only the last line: the client's own notice may stand just above it.
+  const end = shown.trimEnd().slice(-COMPARED_CHARS).split("\n").at(-1) ?? "";
+  for (let wait = 0; wait < WAITS; wait++) {
+    if ((await Bun.file(file).slice(-SHOWN_CHARS).text()).trimEnd().endsWith(end)) return true;
+    await Bun.sleep(WAIT_MS);
+  }
+  return false;
+}
 
 // A command that was stopped has no exit code, and its result holds the client's reason, so it is left alone.
 const PLUGIN = `
@@ -53,6 +66,7 @@ async function hook({ sessionID, call }: OpencodeEvent): Promise<object | undefi
   const session = `opencode/${sessionID}`;
   if (!call) return void forgetSession(session);
   const { output: text, outputPath: file } = call;
+  if (file && !(await endsLike(file, text))) return undefined;
   // Memory compares a run with the command's last one, so it must learn even of a short run.
   const digest = await digestOf(file ? { file } : { text, evenIfShort: true }, call.command, () => ({
     ...guessedQuery(call.lastWords),

@@ -6,6 +6,8 @@ import { sandbox, TC } from "./tc.ts";
 /** `./check LINES STATUS` prints that many routine lines, then an error if STATUS is not 0, then a summary. */
 const CHECK = `#!/bin/sh
 awk -v n="$1" 'BEGIN { for (i = 1; i <= n; i++) printf "checked item %d of the catalogue\\n", i }'
+# Some clients read the two streams apart, and would put the error among lines that they have yet to read.
+[ "$2" -eq 0 ] || sleep 0.2
 [ "$2" -eq 0 ] || echo "error: item $1 has no price (src/catalogue.c:42)" >&2
 echo "finished with status $2"
 exit "$2"

@@ -2,6 +2,19 @@ import { dirname, join } from "node:path";
 import type { BunPlugin } from "bun";
 import { ROOT } from "./paths.ts";
 
+const PATCHES: [from: string | RegExp, to: string][] = [
+  ["'../platform'", "'../platform/browser.mjs'"],
+  [/^ {4}std(?:in|out|err): process\.std\w+,$/gm, ""],
+];
+
+export function patchClipanion(source: string): string {
+  return PATCHES.reduce((text, [from, to]) => {
+    const patched = text.replace(from, to);
+    if (patched === text) throw new Error(`clipanion has changed: the patch of ${from} no longer applies`);
+    return patched;
+  }, source);
+}
+
 /**
  * On import, clipanion opens the three standard streams and node:tty. That doubles tc's start-up and
  * makes a shared pipe non-blocking, so take its browser platform and drop the default streams.
@@ -13,9 +26,7 @@ export const quietClipanion: BunPlugin = {
     build.onResolve({ filter: /^clipanion$/ }, () => ({ path: join(advanced, "index.mjs") }));
     build.onLoad({ filter: /clipanion.lib.advanced.Cli\.mjs$/ }, async ({ path }) => ({
       loader: "js",
-      contents: (await Bun.file(path).text())
-        .replace("'../platform'", "'../platform/browser.mjs'")
-        .replace(/^ {4}std(?:in|out|err): process\.std\w+,$/gm, ""),
+      contents: patchClipanion(await Bun.file(path).text()),
     }));
   },
 };

@@ -1,7 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { quietClipanion } from "./clipanion.ts";
-import { directImports } from "./direct-imports.ts";
 import { ROOT } from "./paths.ts";
 import { packedRanks } from "./ranks.ts";
 
@@ -13,7 +12,7 @@ const UNUSED_FEATURES = `bundler color cron csrf fs-router html-rewriter http3 i
   native-addons node-vm password plugin profiler redis s3 secrets shadow-realm shell source-maps sql terminal test
   udp webview worker xml`.split(/\s+/);
 
-const MAIN = join(ROOT, "src", "cli", "main.ts");
+const MAIN = join(ROOT, "src", "frontends", "cli", "main.ts");
 
 /** Bun's runtime for another platform. */
 export interface Runtime {
@@ -45,7 +44,7 @@ export async function buildExecutable(outfile: string, runtime?: Runtime, entry 
       splitting: true,
       minify: true,
       bytecode: runtime !== undefined,
-      plugins: [quietClipanion, packedRanks, directImports],
+      plugins: [quietClipanion, packedRanks],
       compile,
     });
     // Bun writes in small pieces. Linux caches a file written at once in large pages, and starts it a fifth sooner.

@@ -1,35 +1,47 @@
 // Imports point one way: down the Folders table of docs/architecture.md, which this reads.
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
-import { dirname, join, posix } from "node:path";
+import { join, posix } from "node:path";
+import { patchClipanion } from "../build/clipanion.ts";
 import { ROOT } from "./support/tc.ts";
 
 const table = readFileSync(join(ROOT, "docs/architecture.md"), "utf8").split("## Folders")[1].split("\n## ")[0];
-const rows = table
-  .match(/^\| `[^|]*/gm)
-  .map((cell) => Array.from(cell.matchAll(/`src\/([\w.-]+)/g), ([, name]) => name));
-const rowOf = (name) => rows.findIndex((row) => row.includes(name));
-const API_ROW = rowOf("index.ts");
+const layers = Array.from(table.matchAll(/^\| `src\/(\w+)\/`/gm), ([, name]) => name);
 
-const partOf = (path) => path.split("/")[0];
-const files = [...new Bun.Glob("**/*.ts").scanSync(join(ROOT, "src"))].filter((path) => !path.endsWith(".d.ts"));
-const imports = files.flatMap((file) => {
-  const source = readFileSync(join(ROOT, "src", file), "utf8");
-  const targets = Array.from(source.matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g), ([, to]) =>
-    posix.join(dirname(file), to),
+const files = [...new Bun.Glob("*/**/*.ts").scanSync(join(ROOT, "src"))].map((path) => path.replaceAll("\\", "/"));
+const sources = new Map(files.map((file) => [file, readFileSync(join(ROOT, "src", file), "utf8")]));
+const folderOf = (path) => path.split("/")[0];
+
+/** Imports that point up the table. One folder to a row, so any cycle between folders has such an import. */
+function upwardImports(sourcesByFile) {
+  return [...sourcesByFile].flatMap(([file, source]) =>
+    Array.from(source.matchAll(/(?:from |import\()"(\.[^"]+\.ts)"/g), ([, to]) => posix.join(posix.dirname(file), to))
+      .filter((target) => layers.indexOf(folderOf(target)) < layers.indexOf(folderOf(file)))
+      .map((target) => `${file} imports ${target}`),
   );
-  return targets.map((target) => ({ file, target, from: rowOf(partOf(file)), to: rowOf(partOf(target)) }));
-});
+}
 
-test("the table names each part of src/ once", () => {
-  expect(rows.flat().sort()).toEqual([...new Set(files.map(partOf))].sort());
+test("the table names each folder of src/ once", () => {
+  expect(layers.toSorted()).toEqual([...new Set(files.map(folderOf))].sort());
 });
 
 test("no import points up the table", () => {
-  expect(imports.length).toBeGreaterThan(files.length);
-  expect(imports.filter(({ from, to }) => to < from)).toEqual([]);
+  expect(upwardImports(sources)).toEqual([]);
 });
 
-test("front ends reach the rest only through the library", () => {
-  expect(imports.filter(({ from, to }) => from < API_ROW && to > API_ROW)).toEqual([]);
+test("a cycle between two folders would be seen", () => {
+  const cycle = new Map([
+    ["digest/a.ts", 'import { b } from "../formats/b.ts";'],
+    ["formats/b.ts", 'const { a } = await import("../digest/a.ts");'],
+  ]);
+  expect(upwardImports(cycle)).toEqual(["formats/b.ts imports digest/a.ts"]);
+});
+
+test("only the package's entry points re-export", () => {
+  const reExporting = files.filter((file) => /^export (?:type )?(?:\*|\{[^}]*\}) from /m.test(sources.get(file)));
+  expect(reExporting.filter((file) => !file.startsWith("frontends/library/"))).toEqual([]);
+});
+
+test("the build fails if its patch of clipanion does not apply", () => {
+  expect(() => patchClipanion("import { x } from '../platform';")).toThrow("no longer applies");
 });

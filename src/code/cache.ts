@@ -3,8 +3,8 @@ import { deserialize, serialize } from "bun:jsc";
 import { readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { loadSettings } from "../config/index.ts";
-import { hashOf, statePaths, writePrivate } from "../system/index.ts";
+import { loadSettings } from "../config/settings.ts";
+import { hashOf, statePaths, writePrivate } from "../system/files.ts";
 
 /** Each shelf is a folder with limits of its own, so that a check stays cheap. */
 const SHELVES = {

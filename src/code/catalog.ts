@@ -1,7 +1,7 @@
 // What every file in a folder defines and mentions, kept up to date by parsing only what changed.
 import { readFileSync, statSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { maskSecrets } from "../store/index.ts";
+import { maskSecrets } from "../store/secrets.ts";
 import { readCache, writeCache } from "./cache.ts";
 import { type Language, languageOf } from "./languages/index.ts";
 import { mentionsIn } from "./mentions.ts";

@@ -1,4 +1,4 @@
-import { counted } from "../digest/index.ts";
+import { counted } from "../digest/lines.ts";
 import { contentWords, estimateTokens, rankLines } from "../kernel/index.ts";
 import { type CatalogFile, type CatalogOptions, catalog, definitionsOf, isSecondary, skippedNote } from "./catalog.ts";
 import { Mentions } from "./mentions.ts";

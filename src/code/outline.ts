@@ -1,4 +1,4 @@
-import { counted } from "../digest/index.ts";
+import { counted } from "../digest/lines.ts";
 import { estimateTokens, tokensByLine } from "../kernel/index.ts";
 import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET } from "./request.ts";
 import { loadText } from "./source.ts";

@@ -1,6 +1,6 @@
 import type { LineRange } from "../digest/types.ts";
-import { UserError } from "../errors.ts";
 import { estimateTokens } from "../kernel/index.ts";
+import { UserError } from "../system/errors.ts";
 import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET, retrievalOf } from "./request.ts";
 import { loadText } from "./source.ts";
 import { structureOf } from "./structure.ts";

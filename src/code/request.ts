@@ -1,10 +1,10 @@
 // The options that all four questions share, and their checks.
 
-import { counted } from "../digest/index.ts";
+import { counted } from "../digest/lines.ts";
 import type { LineRange } from "../digest/types.ts";
-import { UserError } from "../errors.ts";
 import { parseRange } from "../store/show.ts";
-import { programName, shellWord } from "../system/index.ts";
+import { UserError } from "../system/errors.ts";
+import { programName, shellWord } from "../system/shell.ts";
 import { LANGUAGE_NAMES, type Language, languageNamed, languageOf } from "./languages/index.ts";
 
 /** A little under what hosts show of one result. */

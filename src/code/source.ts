@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { inUtf8 } from "../digest/index.ts";
-import { codeOf, messageOf, UserError } from "../errors.ts";
+import { inUtf8 } from "../digest/encoding.ts";
+import { codeOf, messageOf, UserError } from "../system/errors.ts";
 
 const MOST_BYTES = 256 << 20;
 const SNIFFED_CHARACTERS = 8000;

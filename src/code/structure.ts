@@ -1,4 +1,4 @@
-import { maskSecrets } from "../store/index.ts";
+import { maskSecrets } from "../store/secrets.ts";
 import { readCache, writeCache } from "./cache.ts";
 import type { Language } from "./languages/index.ts";
 import { lineFinder } from "./text.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { counted } from "../digest/index.ts";
-import { UserError } from "../errors.ts";
+import { counted } from "../digest/lines.ts";
 import { estimateTokens } from "../kernel/index.ts";
+import { UserError } from "../system/errors.ts";
 import { type CatalogOptions, catalog, definitionsOf, isSecondary, skippedNote } from "./catalog.ts";
 import { takeRows } from "./read.ts";
 import { budgetOf, languageAskedFor, READING_BUDGET, retrievalOf } from "./request.ts";

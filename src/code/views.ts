@@ -1,6 +1,6 @@
 // Chooses which lines of a source to show. A shown line is always whole, exact and under its own number.
 import type { LineRange } from "../digest/types.ts";
-import { UserError } from "../errors.ts";
+import { UserError } from "../system/errors.ts";
 import type { Language } from "./languages/index.ts";
 import { type Line, linesOf, rangeText } from "./text.ts";
 import type { Definition } from "./types.ts";

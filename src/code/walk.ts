@@ -2,7 +2,7 @@ import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync } from
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { UserError } from "../errors.ts";
+import { UserError } from "../system/errors.ts";
 import { onPath } from "./source.ts";
 
 const NEVER_ENTERED = new Set([".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"]);

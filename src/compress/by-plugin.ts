@@ -1,10 +1,13 @@
 // Lets a plugin replace a digest's body. `decide` then treats it as any other digest.
 import { warn } from "../config/files.ts";
-import { FOOTER_CHARS, inUtf8 } from "../digest/index.ts";
+import { inUtf8 } from "../digest/encoding.ts";
+import { FOOTER_CHARS } from "../digest/render.ts";
 import { DEFAULT_BUDGET, type Digest, type Reason } from "../digest/types.ts";
-import { cleanText, estimateTokens } from "../kernel/index.ts";
-import { appliesTo, askPlugin, loadPlugins } from "../plugins/index.ts";
+import { estimateTokens } from "../kernel/index.ts";
+import { cleanText } from "../kernel/scanner.ts";
 import type { Plan } from "./plan.ts";
+import { appliesTo, askPlugin } from "./plugins/index.ts";
+import { loadPlugins } from "./plugins/spec.ts";
 import type { PluginUse } from "./types.ts";
 
 /** Other reasons mean that the output must pass unchanged, whoever could shorten it. */

@@ -1,10 +1,12 @@
 import { Digester } from "../digest/index.ts";
 import type { Digest, DigestOptions } from "../digest/types.ts";
-import { pruneIfDue, record, Spool } from "../store/index.ts";
+import { record } from "../store/journal.ts";
+import { pruneIfDue } from "../store/prune.ts";
+import { Spool } from "../store/spool.ts";
 import { type Decision, decide, unchanged } from "./decide.ts";
-import { Instalments } from "./instalments.ts";
 import { ledgerEntry, storedEntry } from "./ledger-entry.ts";
-import { instalmentPlan, type Plan, REMEMBERED_BYTES } from "./plan.ts";
+import { PartialOutputs } from "./partial-output.ts";
+import { type Plan, partialPlan, REMEMBERED_BYTES } from "./plan.ts";
 import type { CompressReason, CompressReport } from "./types.ts";
 import type { Remembering } from "./with-memory.ts";
 
@@ -28,7 +30,7 @@ export class Compressor {
   private isStreaming = false;
   private setback?: CompressReason;
   private whole?: Uint8Array[];
-  private readonly instalments = new Instalments();
+  private readonly partials = new PartialOutputs();
   private remembering?: Remembering;
   private bytes = 0;
   private busyMs = 0;
@@ -88,7 +90,7 @@ export class Compressor {
     const digest = this.withDigester((digester) => this.loosened(digester.finish(late))) ?? this.roughDigest();
     const decision = await this.decide(digest, late);
     this.remembering?.keep(decision);
-    if (decision.content) this.instalments.conclude(decision.content, this.emit);
+    if (decision.content) this.partials.conclude(decision.content, this.emit);
     else this.release();
     decision.report = await this.counted(decision);
     this.keepBooks(decision, digest, late, this.busyMs + performance.now() - start);
@@ -97,17 +99,17 @@ export class Compressor {
 
   /** Emits, early, what came since the last such call and before byte `end`, as an output of its own. */
   async handOver(end = this.bytes): Promise<void> {
-    if (this.isStreaming || end <= this.instalments.covered) return;
-    const parts = this.original.replay(this.instalments.covered, end);
-    const instalment = new Compressor(instalmentPlan(this.plan), this.instalments.start(end, this.emit));
-    this.instalments.count(await instalment.consume(parts));
+    if (this.isStreaming || end <= this.partials.covered) return;
+    const parts = this.original.replay(this.partials.covered, end);
+    const partial = new Compressor(partialPlan(this.plan), this.partials.start(end, this.emit));
+    this.partials.count(await partial.consume(parts));
   }
 
   /** Emits the original so far, and from then on each chunk as it comes. */
   private release(): void {
     if (this.isStreaming) return;
     this.isStreaming = true;
-    for (const part of this.original.replay(this.instalments.covered)) this.emit(part);
+    for (const part of this.original.replay(this.partials.covered)) this.emit(part);
     this.original.close();
   }
 
@@ -140,7 +142,7 @@ export class Compressor {
     const reason = this.plan.passes ?? this.setback;
     if (reason || this.isStreaming) return unchanged(reason ?? digest.reason, digest);
     const decision = await this.decideWithPlugins(digest, late).catch(() => unchanged("internal-error", digest));
-    const isTooMuch = decision.content && !this.instalments.leaveRoomFor(decision.content, this.bytes);
+    const isTooMuch = decision.content && !this.partials.leaveRoomFor(decision.content, this.bytes);
     return isTooMuch ? unchanged("little-saving", digest) : decision;
   }
 
@@ -159,7 +161,7 @@ export class Compressor {
   }
 
   private decideWithMemory(digest: Digest): Promise<Decision> {
-    const isInOnePiece = !this.instalments.covered;
+    const isInOnePiece = !this.partials.covered;
     return this.remembering && isInOnePiece
       ? this.remembering.decide(digest)
       : decide(digest, this.original, this.plan.options);
@@ -182,7 +184,7 @@ export class Compressor {
     if (options.dryRun || !store.enabled) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
     const entry = ledgerEntry(decision, measures, { ...options, ...late });
-    entry.tokensAfter = this.instalments.costOf(entry.tokensAfter, decision.report.compressed);
+    entry.tokensAfter = this.partials.costOf(entry.tokensAfter, decision.report.compressed);
     const keep = options.record ?? record;
     if (settings.ledger) keep(entry);
     else if (decision.storedAs) keep(storedEntry(decision.storedAs, lineCount, options));

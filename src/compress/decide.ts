@@ -1,9 +1,9 @@
 // What becomes of a finished digest. Promises 1 (stored first) and 4 (never larger) are kept here.
-import { footer } from "../digest/index.ts";
+import { footer } from "../digest/render.ts";
 import type { Digest } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
-import type { Spool } from "../store/index.ts";
-import { programName } from "../system/index.ts";
+import type { Spool } from "../store/spool.ts";
+import { programName } from "../system/shell.ts";
 import type { CompressOptions, CompressReason, CompressReport } from "./types.ts";
 
 export interface Decision {

@@ -1,8 +1,8 @@
 import { warn } from "../config/files.ts";
-import { inUtf8 } from "../digest/index.ts";
-import { messageOf } from "../errors.ts";
-import { loadCounter } from "../tokens/index.ts";
+import { inUtf8 } from "../digest/encoding.ts";
+import { messageOf } from "../system/errors.ts";
 import type { Decision } from "./decide.ts";
+import { loadCounter } from "./tokens/index.ts";
 import type { CompressReport } from "./types.ts";
 
 /** The report with the model's own counts. If they cannot be had, it says why and keeps its estimates. */

@@ -6,8 +6,6 @@ import { type Chunks, Compressor, type Late } from "./compressor.ts";
 import { planFor } from "./plan.ts";
 import type { CompressOptions, CompressReport, CompressResult } from "./types.ts";
 
-export type { Chunks } from "./compressor.ts";
-
 /**
  * Compresses a stream of any size in bounded memory. `write` gets the digest, or the original in pieces.
  * The chunks must not change once they are yielded. `late` is asked after the last one.

@@ -1,4 +1,5 @@
-import { type JournalEntry, maskSecrets } from "../store/index.ts";
+import type { JournalEntry } from "../store/journal.ts";
+import { maskSecrets } from "../store/secrets.ts";
 import type { Late } from "./compressor.ts";
 import type { Decision } from "./decide.ts";
 import type { CompressOptions } from "./types.ts";

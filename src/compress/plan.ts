@@ -1,7 +1,13 @@
 // Works out, before the first byte, how an output is to be treated.
 
-import type { StoreSettings } from "../config/index.ts";
-import { formatSettings, isExcluded, loadSettings, type Settings, storeSettings } from "../config/index.ts";
+import {
+  formatSettings,
+  isExcluded,
+  loadSettings,
+  type Settings,
+  type StoreSettings,
+  storeSettings,
+} from "../config/settings.ts";
 import type { DigestOptions } from "../digest/types.ts";
 import type { CompressOptions, CompressReason } from "./types.ts";
 
@@ -72,8 +78,8 @@ export async function planFor(given: CompressOptions): Promise<Plan> {
   }
 }
 
-/** An instalment is not remembered, and it is all cost: the saving is credited to the whole output, once. */
-export function instalmentPlan(whole: Plan): Plan {
+/** A partial output is not remembered, and it is all cost: the saving is credited to the whole output, once. */
+export function partialPlan(whole: Plan): Plan {
   return {
     ...whole,
     explores: undefined,

@@ -1,10 +1,12 @@
 // Puts a session's memory between the digest and the decision. Whatever goes wrong with it, the content is sent.
 import { Digester } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
-import { orNothing } from "../errors.ts";
-import { type Delivery, Memory, type Recollected } from "../memory/index.ts";
-import { forgetSession, type Spool } from "../store/index.ts";
+import { forgetSession } from "../store/session-log.ts";
+import type { Spool } from "../store/spool.ts";
+import { orNothing } from "../system/errors.ts";
 import { type Decision, decide } from "./decide.ts";
+import { type Delivery, Memory } from "./memory/index.ts";
+import type { Recollected } from "./memory/recollect.ts";
 import { type Plan, REMEMBERED_BYTES } from "./plan.ts";
 
 /** One output's use of memory: `loosened`, then `decide` unless the original has to pass, and last `keep`. */

@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { patch } from "@decimalturn/toml-patch";
-import { messageOf, UserError } from "../errors.ts";
-import { statePaths } from "../system/index.ts";
+import { messageOf, UserError } from "../system/errors.ts";
+import { statePaths } from "../system/files.ts";
 import { CONFIG_FILE, parseToml, readConfigFile, syntaxError } from "./files.ts";
 import { isTable, mismatch, type Table } from "./kinds.ts";
 import { SETTINGS, variableFor } from "./schema.ts";

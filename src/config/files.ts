@@ -1,8 +1,8 @@
 // Reading a settings folder: config.toml, filters/*.toml and plugins/*.toml.
 import { existsSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join, parse } from "node:path";
-import { messageOf, UserError } from "../errors.ts";
-import { namesIn } from "../system/index.ts";
+import { messageOf, UserError } from "../system/errors.ts";
+import { namesIn } from "../system/files.ts";
 import type { Table } from "./kinds.ts";
 
 export const CONFIG_FILE = "config.toml";

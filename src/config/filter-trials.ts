@@ -1,10 +1,10 @@
 // Trying filters out: on a sample, or on the test cases in their own files.
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { builtInFormat, builtInFormats } from "../digest/formats.ts";
 import { digest } from "../digest/index.ts";
 import type { Digest, DigestOptions } from "../digest/types.ts";
-import { messageOf, UserError } from "../errors.ts";
-import { builtInFormat, builtInFormats } from "../formats/index.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { firstOfEachName, nameOf, readConfigFile } from "./files.ts";
 import { type Filter, type FilterTest, loadFilters, parseFilter } from "./filters.ts";
 import { didYouMean } from "./kinds.ts";

@@ -1,7 +1,7 @@
 // Users' filters: TOML files in the schema of the built-in formats, with patterns that run in linear time.
 import { RE2JS } from "re2js";
-import { messageOf, UserError } from "../errors.ts";
 import { ACTIONS, type Format, type FormatSpec, type Pattern, RULE_PATTERNS, RULE_SHAPES } from "../formats/schema.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { type ConfigFile, firstOfEachName, nameOf, orReport, parseToml, type Report, warn } from "./files.ts";
 import { faultsIn, isTable, type Kind, oneOf, type Table, text, textList, wholeNumber } from "./kinds.ts";
 

@@ -1,6 +1,6 @@
-import { UserError } from "../errors.ts";
-import { builtInFormats } from "../formats/index.ts";
-import { SHAPES } from "../formats/shapes/index.ts";
+import { builtInFormats } from "../digest/formats.ts";
+import { SHAPES } from "../digest/shapes/index.ts";
+import { UserError } from "../system/errors.ts";
 import { nameOf, warn } from "./files.ts";
 import { didYouMean } from "./kinds.ts";
 import { SETTINGS, type SettingValues } from "./schema.ts";

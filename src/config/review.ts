@@ -1,7 +1,7 @@
 // What `tc trust` shows before it approves a project.
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { UserError } from "../errors.ts";
+import { UserError } from "../system/errors.ts";
 import { orReport, warn } from "./files.ts";
 import { findProject, inspectProject, PROJECT_FOLDER, type Project } from "./trust.ts";
 

@@ -1,8 +1,8 @@
 // Resolves the settings: defaults, then the user's file, a trusted project's file, and the environment.
 import { existsSync } from "node:fs";
-import { namesCommand } from "../digest/command.ts";
 import type { FormatSettings } from "../digest/types.ts";
-import { statePaths } from "../system/index.ts";
+import { namesCommand } from "../shell/command.ts";
+import { statePaths } from "../system/files.ts";
 import { type ConfigFile, orReport, parseToml, type Report, readFolder, warn } from "./files.ts";
 import { asMeant, didYouMean, isTable, type Kind, mismatch, type Table } from "./kinds.ts";
 import { FORMAT_SETTINGS, SETTINGS, type Setting, type SettingValues, variableFor } from "./schema.ts";

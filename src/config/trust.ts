@@ -1,8 +1,8 @@
 // A project's .tc folder counts only while each of its files has the hash that the user approved.
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import { UserError } from "../errors.ts";
-import { isFile, isFolder, namesIn, readJson, statePaths, writePrivate } from "../system/index.ts";
+import { UserError } from "../system/errors.ts";
+import { isFile, isFolder, namesIn, readJson, statePaths, writePrivate } from "../system/files.ts";
 import { type ConfigFolder, parseToml, type Report, readFolder } from "./files.ts";
 import { textList } from "./kinds.ts";
 

@@ -1,6 +1,5 @@
-import { orNothing } from "../errors.ts";
-import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
-import { JsonReader } from "../formats/shapes/data/json-reader.ts";
+import { type JsonDatum, JsonReader } from "../digest/shapes/data/json-reader.ts";
+import { orNothing } from "../system/errors.ts";
 
 export type Value = JsonDatum | undefined;
 

@@ -1,10 +1,10 @@
 // What a tool call says about its result.
 
-import { isStored } from "../store/index.ts";
-import { shellWord } from "../system/index.ts";
-import { readsFile, wordsOfName } from "../tool-results/index.ts";
+import { isStored } from "../store/keep.ts";
+import { shellWord } from "../system/shell.ts";
 import { parsed } from "./body.ts";
 import { readScript, type Script } from "./script.ts";
+import { readsFile, wordsOfName } from "./tool-results/hints.ts";
 
 export interface Origin {
   command?: string;

@@ -1,5 +1,5 @@
 // Tells a tool's own output from what its host has put around it.
-import { JsonReader } from "../formats/shapes/data/json-reader.ts";
+import { JsonReader } from "../digest/shapes/data/json-reader.ts";
 import { parsed } from "./body.ts";
 
 /** One output within a result's text. */

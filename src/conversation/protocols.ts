@@ -1,5 +1,5 @@
 // Where each API keeps its tool calls and their results.
-import type { JsonDatum } from "../formats/shapes/data/json-reader.ts";
+import type { JsonDatum } from "../digest/shapes/data/json-reader.ts";
 import { type Body, itemsOf, memberOf, type Value, wordOf } from "./body.ts";
 
 export interface Call {

@@ -1,6 +1,6 @@
 // Codex's code mode: the model writes JavaScript that calls tools, and prints what it likes of their results.
 
-import { readKindOf } from "../digest/index.ts";
+import { readKindOf } from "../shell/command.ts";
 import { parsed } from "./body.ts";
 
 export interface Script {

@@ -1,8 +1,8 @@
 // Raises rows for where they stand: at the ends, near a failure, or in answer to the query.
 
-import { GENERIC } from "../formats/index.ts";
-import { isInCodeFrame } from "../formats/shapes/reports/code-frame.ts";
+import { GENERIC } from "./formats.ts";
 import { hasTimestamp, indentOf, matchable } from "./lines.ts";
+import { isInCodeFrame } from "./shapes/reports/code-frame.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const LEAST_RELEVANCE = 0.3;

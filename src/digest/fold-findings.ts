@@ -1,6 +1,6 @@
-import { budgetItems, foldWarnings } from "../formats/shapes/reports/diagnostics.ts";
 import { foldFailures, hideRestatements } from "./fold-failures.ts";
 import { countsFailure } from "./lines.ts";
+import { budgetItems, foldWarnings } from "./shapes/reports/diagnostics.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const MOST_SUMMARIES = 16;

@@ -1,9 +1,10 @@
 // Rates the rows that no rule knows: what is new is kept, what repeats is folded, the odd one out stays.
-import { isNarrow } from "../formats/shapes/data/answers.ts";
+
 import { findRepeats } from "../kernel/index.ts";
 import { fewAnswers } from "./emphasis.ts";
 import { alarmingRows } from "./keywords.ts";
 import { hasTimestamp, indentOf, isDecoration } from "./lines.ts";
+import { isNarrow } from "./shapes/data/answers.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const FEWEST_TWINS = 8;

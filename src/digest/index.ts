@@ -2,19 +2,12 @@
  * Turns output into a digest, with no I/O: scan, recognise, mark, fold, select, render. `Digester`
  * takes a stream and `digest` a whole output. The caller stores the original and adds the `footer`.
  */
-import { GENERIC } from "../formats/index.ts";
+import { GENERIC } from "./formats.ts";
 import { Intake } from "./intake.ts";
 import type { Page } from "./page.ts";
 import { digestPage } from "./pipeline.ts";
 import type { Digest, DigestOptions, Reason } from "./types.ts";
 import { untouchedByContent, untouchedByRequest, untouchedByStart } from "./untouched.ts";
-
-export { fetchedIdsOf, programOf, readKindOf } from "./command.ts";
-export { inUtf8 } from "./encoding.ts";
-export { fileReadOf } from "./file-read.ts";
-export { counted, oneLine, withoutVolatile } from "./lines.ts";
-export * from "./references.ts";
-export { FOOTER_CHARS, FOOTER_TOKENS, footer } from "./render.ts";
 
 /** Terminal controls are worth removing once they are this share of the bytes. */
 const CONTROL_SHARE = 0.05;

@@ -1,4 +1,6 @@
-import { contentWords, LiteralSet, Scanner } from "../kernel/index.ts";
+import { contentWords } from "../kernel/index.ts";
+import { LiteralSet } from "../kernel/literals.ts";
+import { Scanner } from "../kernel/scanner.ts";
 import { type Transcoder, utf16Transcoder } from "./encoding.ts";
 import { type Page, pageOf } from "./page.ts";
 

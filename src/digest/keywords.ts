@@ -1,5 +1,5 @@
 // One SIMD pass finds the words that make a line worth a closer look, so that most lines meet few patterns.
-import { LiteralSet } from "../kernel/index.ts";
+import { LiteralSet } from "../kernel/literals.ts";
 import { forEachHit, type Page } from "./page.ts";
 import type { Rule } from "./rules.ts";
 

@@ -1,11 +1,12 @@
 // Gives each row its role and worth from the rule that names it.
-import { GENERIC } from "../formats/index.ts";
+
 import type { Action } from "../formats/schema.ts";
-import { readFinding } from "../formats/shapes/reports/finding.ts";
-import { findingExtent } from "../formats/shapes/reports/finding-extent.ts";
+import { GENERIC } from "./formats.ts";
 import { matchable } from "./lines.ts";
 import type { RowRules } from "./match.ts";
 import { opensFinding, type Rule } from "./rules.ts";
+import { readFinding } from "./shapes/reports/finding.ts";
+import { findingExtent } from "./shapes/reports/finding-extent.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 
 const DEFAULT_CLIP_WIDTH = 120;

@@ -1,6 +1,7 @@
 // Finds the rule, if any, that names each row.
-import { builtInFormat, GENERIC } from "../formats/index.ts";
+
 import type { Format } from "../formats/schema.ts";
+import { builtInFormat, GENERIC } from "./formats.ts";
 import { rowsWithKeywords } from "./keywords.ts";
 import { indentOf, matchable } from "./lines.ts";
 import type { Recognition } from "./recognise.ts";

@@ -1,4 +1,6 @@
-import { type LiteralSet, type Scan, tokensByLine } from "../kernel/index.ts";
+import { tokensByLine } from "../kernel/index.ts";
+import type { LiteralSet } from "../kernel/literals.ts";
+import type { Scan } from "../kernel/scanner.ts";
 
 /** The cleaned lines ("rows") of an output. A huge output has rows for only some of its lines. */
 export interface Page {

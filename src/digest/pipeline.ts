@@ -1,13 +1,5 @@
 // The steps from a page to a digest, in order.
-import { carriedPage } from "../formats/shapes/data/index.ts";
-import { SHAPES } from "../formats/shapes/index.ts";
-import { rateLooseTraces } from "../formats/shapes/reports/stack-trace.ts";
-import {
-  blameLogsOfFailedTests,
-  excuseErrorsOfPassingTests,
-  listPasses,
-  markSuiteTitles,
-} from "../formats/shapes/reports/test-report.ts";
+
 import { estimateTokens } from "../kernel/index.ts";
 import { rateItems } from "./ceiling.ts";
 import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";
@@ -23,6 +15,15 @@ import type { Page } from "./page.ts";
 import { type Recognition, recognise } from "./recognise.ts";
 import { FOOTER_TOKENS, render } from "./render.ts";
 import { explanationOf, failuresOf, fidelityOf, mainFormat, signalRows, summaryOf } from "./report.ts";
+import { carriedPage } from "./shapes/data/events.ts";
+import { SHAPES } from "./shapes/index.ts";
+import { rateLooseTraces } from "./shapes/reports/stack-trace.ts";
+import {
+  blameLogsOfFailedTests,
+  excuseErrorsOfPassingTests,
+  listPasses,
+  markSuiteTitles,
+} from "./shapes/reports/test-report.ts";
 import { Role, Sheet, Worth } from "./sheet.ts";
 import type { Digest, DigestOptions, Reason } from "./types.ts";
 import { isLoneTrace } from "./untouched.ts";

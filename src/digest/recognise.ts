@@ -1,7 +1,8 @@
 // Names the formats in an output from its content; the command only adds to them.
-import { builtInFormat, formatOfSignature, formatsForCommand, signatureSet } from "../formats/index.ts";
+
 import type { Format } from "../formats/schema.ts";
-import { namesCommand, wordsOf } from "./command.ts";
+import { namesCommand, wordsOf } from "../shell/command.ts";
+import { builtInFormat, formatOfSignature, formatsForCommand, signatureSet } from "./formats.ts";
 import { forEachHit, type Page } from "./page.ts";
 import type { DigestOptions } from "./types.ts";
 

@@ -1,4 +1,4 @@
-// How a digest says that the reader already has some lines. src/memory decides which.
+// How a digest says that the reader already has some lines. src/compress/memory decides which.
 import { estimateTokens } from "../kernel/index.ts";
 import { textOf } from "./render.ts";
 import type { Digest, Failure, LineRange, PrintedLine } from "./types.ts";

@@ -1,5 +1,5 @@
 // What a digest says about itself, beside its text.
-import { GENERIC } from "../formats/index.ts";
+import { GENERIC } from "./formats.ts";
 import { Role, type Sheet, Worth } from "./sheet.ts";
 import type { Digest, Failure, LineExplanation } from "./types.ts";
 

@@ -1,5 +1,5 @@
 // Promise 4: the output that passes byte for byte, whatever a digest could save.
-import { asksForHelp, readKindOf } from "./command.ts";
+import { asksForHelp, readKindOf } from "../shell/command.ts";
 import { limitsOf } from "./limits.ts";
 import type { Page } from "./page.ts";
 import type { Sheet } from "./sheet.ts";

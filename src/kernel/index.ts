@@ -5,9 +5,6 @@
  */
 import { copyIn, copyOut, withScratch } from "./wasm.ts";
 
-export { LiteralSet } from "./literals.ts";
-export { cleanLines, cleanText, type Scan, Scanner, type Sieve } from "./scanner.ts";
-
 /** An estimate of the text's o200k tokens. */
 export function estimateTokens(text: string | Uint8Array): number {
   return withScratch((wasm) => {

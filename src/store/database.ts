@@ -2,7 +2,7 @@
 import { Database } from "bun:sqlite";
 import { closeSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { INDEX, inWritableFolder, OWNER_ONLY_FILE, storeFolders, withParents } from "../system/index.ts";
+import { INDEX, inWritableFolder, OWNER_ONLY_FILE, storeFolders, withParents } from "../system/files.ts";
 import { JOURNAL, type JournalRecord } from "./journal.ts";
 import { filesIn, type StoredFile } from "./prune.ts";
 

@@ -1,6 +1,6 @@
 // Stored outputs as text, for every front end that lists or recalls them.
 
-import { oneLine } from "../digest/index.ts";
+import { oneLine } from "../digest/lines.ts";
 import type { Decided, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 

@@ -1,6 +1,6 @@
 import { closeSync, openSync, renameSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { inWritableFolder, OWNER_ONLY_FILE, withParents } from "../system/index.ts";
+import { inWritableFolder, OWNER_ONLY_FILE, withParents } from "../system/files.ts";
 import { encodeLabel, framePrefix, LABEL_BYTES, type Label, readFrame, writeAt } from "./frames.ts";
 import { pathOf } from "./originals.ts";
 

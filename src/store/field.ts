@@ -1,5 +1,5 @@
-import { UserError } from "../errors.ts";
-import { JsonDatum, JsonReader } from "../formats/shapes/data/json-reader.ts";
+import { JsonDatum, JsonReader } from "../digest/shapes/data/json-reader.ts";
+import { UserError } from "../system/errors.ts";
 
 const MOST_KEYS_NAMED = 30;
 

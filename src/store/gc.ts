@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { StoreSettings } from "../config/index.ts";
-import { CLAUDE_NOTES, INDEX, namesIn, PINS, RUNS, statePaths, storeFolders } from "../system/index.ts";
+import type { StoreSettings } from "../config/settings.ts";
+import { CLAUDE_NOTES, INDEX, namesIn, PINS, RUNS, statePaths, storeFolders } from "../system/files.ts";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";

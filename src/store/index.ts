@@ -7,16 +7,6 @@ import type { Database } from "bun:sqlite";
 import type { Decided, ListOptions, StoredOutput } from "./list.ts";
 import type { Recalled } from "./recall.ts";
 
-export { describeOutputs } from "./describe.ts";
-export { eraseAll, type GcReport, gc, storeSize } from "./gc.ts";
-export { type JournalEntry, type JournalRecord, MOST_GAPS, record } from "./journal.ts";
-export { createOnce, isStored, keepStored, touch } from "./keep.ts";
-export { openOriginal } from "./originals.ts";
-export { pruneIfDue } from "./prune.ts";
-export { maskSecrets } from "./secrets.ts";
-export { appendToSession, forgetSession, noteFetch, readSession } from "./session-log.ts";
-export { type ShowOptions, show, showStream } from "./show.ts";
-export { Spool } from "./spool.ts";
 export type { Decided, ListOptions, Recalled, StoredOutput };
 
 /** The stored outputs of this project, newest first. */

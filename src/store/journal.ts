@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { DigestOptions, LineRange } from "../digest/types.ts";
-import { hashOf, inWritableFolder, projectOf, writePrivate } from "../system/index.ts";
+import { hashOf, inWritableFolder, projectOf, writePrivate } from "../system/files.ts";
 import { LONGEST_SECRET } from "./secret-rules.ts";
 import { maskSecrets } from "./secrets.ts";
 

@@ -1,7 +1,7 @@
 // For files that must outlast their first writer: they are made once, and live for as long as they are used.
 import { linkSync, rmSync, utimesSync } from "node:fs";
-import { codeOf } from "../errors.ts";
-import { writePrivate } from "../system/index.ts";
+import { codeOf } from "../system/errors.ts";
+import { writePrivate } from "../system/files.ts";
 import { copiesOf } from "./originals.ts";
 import { Spool } from "./spool.ts";
 

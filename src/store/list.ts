@@ -1,5 +1,5 @@
 import type { Database } from "bun:sqlite";
-import { projectOf, storeFolders } from "../system/index.ts";
+import { projectOf, storeFolders } from "../system/files.ts";
 import { withIndex } from "./database.ts";
 import { copiesOf } from "./originals.ts";
 

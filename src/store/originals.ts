@@ -1,8 +1,8 @@
 // Stored outputs by id: outputs/7f/7f3a91c2.zst.
 import { closeSync, existsSync, openSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../errors.ts";
-import { storeFolders } from "../system/index.ts";
+import { UserError } from "../system/errors.ts";
+import { storeFolders } from "../system/files.ts";
 import { DamagedFile, LABEL_BYTES, type Label, readFrame, readLabel } from "./frames.ts";
 
 export const OUTPUTS = "outputs";

@@ -1,9 +1,9 @@
 // Removes what is too old or too much. `gc` does it all at once; `pruneIfDue` does a little at the end of a call.
 import { existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { StoreSettings } from "../config/index.ts";
-import { codeOf } from "../errors.ts";
-import { INDEX, inWritableFolder, namesIn, PINS, RUNS, readJson, writePrivate } from "../system/index.ts";
+import type { StoreSettings } from "../config/settings.ts";
+import { codeOf } from "../system/errors.ts";
+import { INDEX, inWritableFolder, namesIn, PINS, RUNS, readJson, writePrivate } from "../system/files.ts";
 import { DRAFTS } from "./draft.ts";
 import { DAY_MS, JOURNAL } from "./journal.ts";
 import { OUTPUTS } from "./originals.ts";

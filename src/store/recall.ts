@@ -1,8 +1,9 @@
 // Searches stored outputs. A trigram index says which ones may hold the words; those are then read for their lines.
 import type { Database } from "bun:sqlite";
-import { codeOf, UserError } from "../errors.ts";
-import { cleanText, contentWords } from "../kernel/index.ts";
-import { storeFolders } from "../system/index.ts";
+import { contentWords } from "../kernel/index.ts";
+import { cleanText } from "../kernel/scanner.ts";
+import { codeOf, UserError } from "../system/errors.ts";
+import { storeFolders } from "../system/files.ts";
 import { withIndex } from "./database.ts";
 import { wholeLines } from "./lines.ts";
 import { type ListOptions, type StoredOutput, storedOutputs } from "./list.ts";

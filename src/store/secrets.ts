@@ -1,5 +1,5 @@
 // Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look.
-import { LiteralSet } from "../kernel/index.ts";
+import { LiteralSet } from "../kernel/literals.ts";
 import { LONGEST_SECRET, MASK, NEAR, SECRET_RULES, type SecretRule, type Span } from "./secret-rules.ts";
 
 /** How ASCII is laid out: in bytes, or in the low or high half of UTF-16 units. */

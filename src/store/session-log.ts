@@ -1,8 +1,8 @@
-// One file per agent context, to which each call appends a line of JSON. src/memory says what the lines mean.
+// One file per agent context, to which each call appends a line of JSON. src/compress/memory says what the lines mean.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "../errors.ts";
-import { hashOf, statePaths, writePrivate } from "../system/index.ts";
+import { codeOf } from "../system/errors.ts";
+import { hashOf, statePaths, writePrivate } from "../system/files.ts";
 
 export const SESSIONS = "sessions";
 /** About a million tokens of output. Starting afresh then costs little, and needs no lock. */

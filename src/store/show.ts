@@ -1,8 +1,9 @@
 // The way back to a stored output: whole, by range, by search or by field. Nothing here is ever digested.
 import { loadSettings } from "../config/settings.ts";
 import type { LineRange } from "../digest/types.ts";
-import { messageOf, UserError } from "../errors.ts";
-import { cleanText, estimateTokens } from "../kernel/index.ts";
+import { estimateTokens } from "../kernel/index.ts";
+import { cleanText } from "../kernel/scanner.ts";
+import { messageOf, UserError } from "../system/errors.ts";
 import { record } from "./journal.ts";
 import { passLines, wholeLines } from "./lines.ts";
 import { type Original, openOriginal } from "./originals.ts";

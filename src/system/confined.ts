@@ -1,6 +1,6 @@
 // Runs a program that the user did not type, such as a plugin, within limits. It is no sandbox: the
 // program can still read and write what the user can.
-import { UserError } from "../errors.ts";
+import { UserError } from "./errors.ts";
 
 export interface Confinement {
   timeoutMs: number;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
-import { findTaskFile } from "../../src/agents/claude/task-file.ts";
+import { findTaskFile } from "../../src/frontends/agents/claude/task-file.ts";
 import { expectDigestOfCheck, largeModule, noisyProject } from "../support/noisy-project.ts";
 
 function hookIn(box) {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
-import { AGENTS } from "../../src/agents/index.ts";
+import { AGENTS } from "../../src/frontends/agents/index.ts";
 import { editSettings } from "../support/claude-session.ts";
 import { putOnPath } from "../support/noisy-project.ts";
 import { sandbox, TC } from "../support/tc.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { addToJson, removeFromJson } from "../../src/agents/setup/json.ts";
+import { addToJson, removeFromJson } from "../../src/frontends/agents/setup/json.ts";
 
 const gap = fc.constantFrom("", " ", "\n", "\n  ", " // note, ] }\n", " /* note, */ ", "\n// note\n\t");
 const listOf = (item, open, close) =>

@@ -8,7 +8,7 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { languageOf } from "../../src/code/languages/index.ts";
 import { loadText } from "../../src/code/source.ts";
 import { parseStructure } from "../../src/code/structure.ts";
-import { walkFiles } from "../../src/index.ts";
+import { walkFiles } from "../../src/code/walk.ts";
 import { TC } from "../support/tc.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "tc-bench-"));

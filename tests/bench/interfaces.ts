@@ -1,7 +1,7 @@
 // One output through each interface that users call. Every call gets text that is not stored yet.
 import { closeSync, copyFileSync, openSync, readFileSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { compress } from "../../src/index.ts";
+import { compress } from "../../src/compress/index.ts";
 import { TC } from "../support/tc.ts";
 
 let stamp = 100_000;

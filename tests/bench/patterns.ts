@@ -2,9 +2,9 @@
 // Usage: bun tests/bench/patterns.ts [FOLDER…]. Each is tried on real lines that it matches, with a part repeated.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { builtInFormats } from "../../src/formats/index.ts";
+import { builtInFormats } from "../../src/digest/formats.ts";
 import { RULE_PATTERNS } from "../../src/formats/schema.ts";
-import { cleanLines } from "../../src/kernel/index.ts";
+import { cleanLines } from "../../src/kernel/scanner.ts";
 import { CASES } from "../support/fixtures.ts";
 import { ROOT } from "../support/tc.ts";
 

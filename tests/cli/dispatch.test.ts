@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { COMMANDS } from "../../src/frontends/cli/commands.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
 function withPrograms(...names) {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { estimateTokens } from "../../src/index.ts";
+import { estimateTokens } from "../../src/kernel/index.ts";
 import { FIXTURES, sandbox } from "../support/tc.ts";
 
 const SOURCES = join(FIXTURES, "code");

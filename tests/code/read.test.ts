@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { read } from "../../src/index.ts";
+import { read } from "../../src/code/read.ts";
 import { FIXTURES, idIn, sandbox } from "../support/tc.ts";
 
 const SHOP = readFileSync(join(FIXTURES, "code", "shop.py"), "utf8");

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { estimateTokens, walkFiles } from "../../src/index.ts";
+import { walkFiles } from "../../src/code/walk.ts";
+import { estimateTokens } from "../../src/kernel/index.ts";
 import { sandbox } from "../support/tc.ts";
 
 const PROJECT = {

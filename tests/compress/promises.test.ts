@@ -1,8 +1,10 @@
 import { afterEach, expect, mock, spyOn, test } from "bun:test";
 import fc from "fast-check";
+import { compress, compressStream } from "../../src/compress/index.ts";
 import { Digester } from "../../src/digest/index.ts";
-import { compress, compressStream, estimateTokens, showStream } from "../../src/index.ts";
+import { estimateTokens } from "../../src/kernel/index.ts";
 import { Draft } from "../../src/store/draft.ts";
+import { showStream } from "../../src/store/show.ts";
 import { ALL, chunked, log } from "../support/outputs.ts";
 
 const RUNS = { seed: 20_260_301, numRuns: ALL ? 3000 : 120 };

@@ -1,7 +1,9 @@
 import { afterAll, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { commentedDefault, loadSettings, resolvedSetting, setSetting, unsetSetting } from "../../src/config/index.ts";
+import { commentedDefault, setSetting, unsetSetting } from "../../src/config/edit.ts";
+import { resolvedSetting } from "../../src/config/resolved.ts";
+import { loadSettings } from "../../src/config/settings.ts";
 import { sandbox } from "../support/tc.ts";
 
 const STARTS = [

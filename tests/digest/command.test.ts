@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readKindOf } from "../../src/digest/index.ts";
+import { readKindOf } from "../../src/shell/command.ts";
 
 test.each([
   ["cd web && nl -ba src/a.ts | sed -n '1,80p'", "exact"],

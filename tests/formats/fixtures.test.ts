@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { builtInFormats, GENERIC } from "../../src/digest/formats.ts";
 import { digest } from "../../src/digest/index.ts";
-import { builtInFormats, GENERIC } from "../../src/formats/index.ts";
 import { CASES, caseNamed } from "../support/fixtures.ts";
 import { sandbox } from "../support/tc.ts";
 

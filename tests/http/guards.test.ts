@@ -2,8 +2,8 @@ import { afterAll, describe, expect, test } from "bun:test";
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Hono } from "hono";
-import { createApp } from "../../src/http/index.ts";
-import { linkKey } from "../../src/http/token.ts";
+import { createApp } from "../../src/frontends/http/index.ts";
+import { linkKey } from "../../src/frontends/http/token.ts";
 import { startServer } from "../support/serve.ts";
 import { sandbox } from "../support/tc.ts";
 

@@ -1,15 +1,9 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import {
-  cleanLines,
-  estimateTokens,
-  findRepeats,
-  foldLines,
-  LiteralSet,
-  rankLines,
-  tokensByLine,
-} from "../../src/kernel/index.ts";
+import { estimateTokens, findRepeats, foldLines, rankLines, tokensByLine } from "../../src/kernel/index.ts";
+import { LiteralSet } from "../../src/kernel/literals.ts";
+import { cleanLines } from "../../src/kernel/scanner.ts";
 import { CASES, fuzz } from "../support/fixtures.ts";
 
 test("literals are found wherever a plain search finds them", () => {

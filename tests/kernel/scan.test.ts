@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
-import { cleanLines, LiteralSet, Scanner } from "../../src/kernel/index.ts";
+import { LiteralSet } from "../../src/kernel/literals.ts";
+import { cleanLines, Scanner } from "../../src/kernel/scanner.ts";
 import { fuzz } from "../support/fixtures.ts";
 
 const clean = (text) => Buffer.from(cleanLines(Buffer.from(text))).toString();

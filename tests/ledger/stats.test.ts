@@ -1,9 +1,12 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import fc from "fast-check";
 import Papa from "papaparse";
-import { bars } from "../../src/cli/bars.ts";
-import { estimateTokens, formatShare, ledgerRuns, runCommand } from "../../src/index.ts";
-import { commandName } from "../../src/ledger/command-name.ts";
+import { runCommand } from "../../src/commands/run/index.ts";
+import { bars } from "../../src/frontends/cli/bars.ts";
+import { estimateTokens } from "../../src/kernel/index.ts";
+import { commandName } from "../../src/store/ledger/command-name.ts";
+import { formatShare } from "../../src/store/ledger/format.ts";
+import { ledgerRuns } from "../../src/store/ledger/index.ts";
 import { checkOutput, DAY_MS, pipeThrough, recordsIn, statsIn, writeRecords } from "../support/ledger.ts";
 import { sandbox } from "../support/tc.ts";
 
@@ -71,13 +74,13 @@ test("where the host is unknown, a huge output counts as what a usual one shows"
 test("what is handed over early is part of the cost", async () => {
   const box = sandbox({ early: checkOutput(10), late: checkOutput(2000) });
   const pieces = [];
-  const instalments = { silenceMs: 100, intervalMs: 60_000 };
+  const partials = { silenceMs: 100, intervalMs: 60_000 };
   const script = "cat early; until [ -e seen ]; do sleep 0.05; done; cat late";
   const take = (bytes) => {
     pieces.push(bytes);
     box.write("seen", "");
   };
-  await runCommand(["sh", "-c", script], take, { cwd: box.cwd, command: "./check", instalments });
+  await runCommand(["sh", "-c", script], take, { cwd: box.cwd, command: "./check", partials });
   const sent = (await ledgerRuns({ cwd: box.cwd })).reduce((sum, run) => sum + run.sent, 0);
   expect(sent / estimateTokens(Buffer.concat(pieces))).toBeCloseTo(1, 1);
 });

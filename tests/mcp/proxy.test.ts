@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { shorten } from "../../src/mcp/proxy/descriptions.ts";
+import { shorten } from "../../src/frontends/mcp/proxy/descriptions.ts";
 import { sandbox, TC } from "../support/tc.ts";
 import { connect, idIn, isRunning, LOG, pidFrom, until } from "./support.ts";
 

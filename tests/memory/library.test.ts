@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { compress, forgetSession } from "../../src/index.ts";
+import { compress } from "../../src/compress/index.ts";
+import { forgetSession } from "../../src/store/session-log.ts";
 import { sandbox } from "../support/tc.ts";
 import { sourceOf, textOf } from "./agent.ts";
 

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { compress, runCommand } from "../../src/index.ts";
+import { runCommand } from "../../src/commands/run/index.ts";
+import { compress } from "../../src/compress/index.ts";
 import { log } from "../support/outputs.ts";
 import { idIn, sandbox, TC } from "../support/tc.ts";
 
@@ -106,10 +107,10 @@ test("a prompt appears after a silence, and nothing is printed twice", async () 
   expect(seen).toEqual(["Continue? ", "y\n"]);
 });
 
-async function instalmentsOf(script, pace) {
+async function partialOutputsOf(script, pace) {
   const box = sandbox({ first: log(3000), second: log(3000, "web") });
   const pieces = [];
-  const options = { cwd: box.cwd, command: "deploy", instalments: { silenceMs: 60_000, intervalMs: 60_000, ...pace } };
+  const options = { cwd: box.cwd, command: "deploy", partials: { silenceMs: 60_000, intervalMs: 60_000, ...pace } };
   await runCommand(["sh", "-c", script], (bytes) => pieces.push(Buffer.from(bytes).toString()), options);
   return pieces;
 }
@@ -117,17 +118,17 @@ async function instalmentsOf(script, pace) {
 const digestOf = async (text) => (await compress(text, { command: "deploy", exitCode: 0 })).content;
 
 test("a slow run ends with the digest of a fast one", async () => {
-  const pieces = await instalmentsOf("cat first; sleep 0.7; cat second", { silenceMs: 250 });
+  const pieces = await partialOutputsOf("cat first; sleep 0.7; cat second", { silenceMs: 250 });
   expect(idIn(pieces[0])).toBe(idIn(await digestOf(log(3000))));
   expect(pieces.at(-1)).toBe(await digestOf(log(3000) + log(3000, "web")));
 });
 
 test("a digest that was handed over is not repeated", async () => {
-  expect(await instalmentsOf("cat first; sleep 0.7", { silenceMs: 250 })).toEqual([await digestOf(log(3000))]);
+  expect(await partialOutputsOf("cat first; sleep 0.7", { silenceMs: 250 })).toEqual([await digestOf(log(3000))]);
 });
 
 test("a command that is never silent is handed over at intervals, in whole lines", async () => {
-  const pieces = await instalmentsOf("for i in 1 2 3 4 5 6; do printf 'tick\\nand '; sleep 0.1; done", {
+  const pieces = await partialOutputsOf("for i in 1 2 3 4 5 6; do printf 'tick\\nand '; sleep 0.1; done", {
     intervalMs: 250,
   });
   expect(pieces).toContain("tick\n");

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { grep, listFolder } from "../../src/search/index.ts";
+import { grep } from "../../src/code/grep/grep.ts";
+import { listFolder } from "../../src/code/grep/list.ts";
 import { sandbox } from "../support/tc.ts";
 
 const { cwd } = sandbox({

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
 import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { compressStream, maskSecrets, showStream } from "../../src/index.ts";
+import { compressStream } from "../../src/compress/index.ts";
+import { maskSecrets } from "../../src/store/secrets.ts";
+import { showStream } from "../../src/store/show.ts";
 import { chunked, dataOf, filesUnder, log } from "../support/outputs.ts";
 import { idIn, sandbox } from "../support/tc.ts";
 

@@ -3,7 +3,7 @@ import { expect } from "bun:test";
 import fc from "fast-check";
 import { Digester, digest } from "../../src/digest/index.ts";
 import { STAGES } from "../../src/digest/types.ts";
-import { cleanLines } from "../../src/kernel/index.ts";
+import { cleanLines } from "../../src/kernel/scanner.ts";
 
 export const digestOptions = fc.record(
   {

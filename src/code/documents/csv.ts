@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { counted } from "../../digest/index.ts";
+import { counted } from "../../digest/lines.ts";
 import { condensed } from "../text.ts";
 import type { Reader } from "../types.ts";
 

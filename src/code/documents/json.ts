@@ -1,6 +1,6 @@
 import { visit } from "jsonc-parser";
-import { counted } from "../../digest/index.ts";
-import { UserError } from "../../errors.ts";
+import { counted } from "../../digest/lines.ts";
+import { UserError } from "../../system/errors.ts";
 import { condensed } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 

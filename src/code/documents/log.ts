@@ -1,5 +1,6 @@
-import { counted } from "../../digest/index.ts";
-import { cleanText, foldLines } from "../../kernel/index.ts";
+import { counted } from "../../digest/lines.ts";
+import { foldLines } from "../../kernel/index.ts";
+import { cleanText } from "../../kernel/scanner.ts";
 import { condensed, type Line, linesOf } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 

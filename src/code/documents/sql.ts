@@ -1,4 +1,4 @@
-import { counted } from "../../digest/index.ts";
+import { counted } from "../../digest/lines.ts";
 import { condensed } from "../text.ts";
 import type { Found, Reader } from "../types.ts";
 

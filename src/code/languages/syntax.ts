@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
-import { UserError } from "../../errors.ts";
+import { UserError } from "../../system/errors.ts";
 import { condensed } from "../text.ts";
 import type { Findings, Found, Reader, Span } from "../types.ts";
 import type { Grammar, NodeRule } from "./grammar.ts";

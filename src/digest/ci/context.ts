@@ -1,6 +1,6 @@
 // Chooses the context within a failing step. The reader of a red build cannot ask for more as cheaply as an agent
 // can, so the budget goes to the step's end and to its failures in full, and not to a sample of all that it printed.
-import { GENERIC } from "../../formats/index.ts";
+import { GENERIC } from "../formats.ts";
 import { indentOf, matchable } from "../lines.ts";
 import { type Finding, Role, type Sheet, Worth } from "../sheet.ts";
 import { BASELINE } from "./baseline.ts";

@@ -1,0 +1,97 @@
+// What the pipeline would have made of the recorded results, added up by command.
+
+import { GENERIC } from "../../digest/formats.ts";
+import { oneLine } from "../../digest/lines.ts";
+import { estimateTokens } from "../../kernel/index.ts";
+import { commandName } from "../../store/ledger/command-name.ts";
+import { maskSecrets } from "../../store/secrets.ts";
+import { type Passage, withContents } from "../passages.ts";
+import type { Task } from "../tasks.ts";
+import { ENDS_IN_FOOTER } from "../tool-results/digest-of.ts";
+import { digestOfTask, outputsIn } from "./outputs.ts";
+import { isPreview, savedOutput } from "./sources.ts";
+import { type ResultText, tokensReceived } from "./thread.ts";
+
+export interface CommandTotal {
+  name: string;
+  outputs: number;
+  /** Tokens that the model received. */
+  received: number;
+  /** Negative if the digests are longer than the client's own cut. */
+  saved: number;
+}
+
+/** The tools whose output tc's hook for Claude Code digests. */
+const HOOKED_IN_CLAUDE = /^(?:Bash|Grep|Glob|WebFetch|mcp__.*)$/;
+/** What these print depends on the file, so no filter for the command would fit. */
+const PRINTS_ANYTHING = /^(?:z?cat|head|tail|sed|awk|less|echo|printf|for|while|if)$/;
+const LONGEST_NAME = 60;
+
+/** Only the program and its subcommand are shown, never an argument or a variable's value. */
+function nameOf({ command }: Task, { caller }: ResultText): string {
+  const name = command ? commandName(maskSecrets(command)).replace(/[=?].*/s, "") : `(${caller?.tool})`;
+  return oneLine(maskSecrets(name), LONGEST_NAME);
+}
+
+function addTo(totals: Map<string, CommandTotal>, name: string, received: number, saved: number): void {
+  const total = totals.get(name) ?? { name, outputs: 0, received: 0, saved: 0 };
+  totals.set(name, {
+    name,
+    outputs: total.outputs + 1,
+    received: total.received + received,
+    saved: total.saved + saved,
+  });
+}
+
+export class Replay {
+  readonly totals = { results: 0, received: 0, saved: 0, withTc: 0, withoutTc: 0, savedInCodeMode: 0 };
+  /** Outputs that would have become digests. */
+  readonly missed = new Map<string, CommandTotal>();
+  /** Outputs of commands that no format knows. */
+  readonly unknown = new Map<string, CommandTotal>();
+
+  /** Adds a result's text, and returns the tokens that tc would have saved on it. */
+  async add(text: string, result: ResultText, transcript: string): Promise<number> {
+    const { totals } = this;
+    const received = tokensReceived(text, result);
+    const isHooked = result.entry.source !== "claude" || HOOKED_IN_CLAUDE.test(result.caller?.tool ?? "");
+    const tasks = isHooked ? outputsIn(text, result) : [];
+    const receivedShare = received / (estimateTokens(text) || 1);
+    let saved = 0;
+    for (const task of tasks) {
+      if (ENDS_IN_FOOTER.test(task.output)) totals.withTc++;
+      else saved += await this.addOutput(text, task, result, transcript, receivedShare);
+    }
+    totals.received += received;
+    totals.saved += saved;
+    if (result.caller?.origin?.script) totals.savedInCodeMode += saved;
+    return saved;
+  }
+
+  private async addOutput(
+    text: string,
+    task: Task,
+    result: ResultText,
+    transcript: string,
+    share: number,
+  ): Promise<number> {
+    const output = isPreview(task.output) ? await savedOutput(transcript, task.output) : task.output;
+    const made = output && (await digestOfTask({ ...task, output }, result, { dryRun: true }));
+    if (!made) return 0;
+    const spelling = text.slice(task.start, task.end);
+    const alone: Passage = { ...task, start: 0, end: spelling.length };
+    const received = Math.round(estimateTokens(spelling) * share);
+    const saved = made.compressed
+      ? received - tokensReceived(withContents(spelling, [[alone, made.content]]), result)
+      : 0;
+    const name = nameOf(task, result);
+    if (made.compressed) {
+      this.totals.withoutTc++;
+      addTo(this.missed, name, received, saved);
+    }
+    const wasWeighed = made.reason === "digested" || made.reason === "little-saving" || made.reason === "cleaned";
+    if (task.command && made.format === GENERIC && wasWeighed && !PRINTS_ANYTHING.test(name))
+      addTo(this.unknown, name, received, saved);
+    return saved;
+  }
+}

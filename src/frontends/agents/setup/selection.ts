@@ -1,0 +1,86 @@
+// Which agents and which of their parts a set-up is about.
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
+import { configPath } from "../../../config/edit.ts";
+import { UserError } from "../../../system/errors.ts";
+import { projectOf } from "../../../system/files.ts";
+import { programName } from "../../../system/shell.ts";
+import { AGENTS } from "../index.ts";
+import type { Agent, Layout, Part, Place } from "../types.ts";
+import { gatewayLink } from "./gateway.ts";
+import { LEAN_RULES, MCP_RULES, skillText } from "./guidance.ts";
+
+/** The optional parts. One that is not given stays as it was last time. */
+export type Extras = Partial<Record<"mcp" | "run" | "lean" | "skill" | "gateway", boolean>> & {
+  /** The gateway's. */
+  port?: number;
+};
+
+/** One agent at one place. */
+export interface Target {
+  name: string;
+  agent: Agent;
+  place: Place;
+}
+
+/** A link on PATH outlives an upgrade that moves the file behind it, as Homebrew's does. */
+function stablePath(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const links = ["tokcut", "tc"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const lasts = (path: string): boolean => !/[/_](?:npx|fnm_multishells)\//.test(path);
+  return links.find((it) => lasts(it) && existsSync(it) && realpathSync(it) === process.execPath) ?? process.execPath;
+}
+
+export function placeHere(inProject: boolean): Place {
+  const project = inProject ? projectOf() : undefined;
+  return { program: stablePath(), typedName: programName(), home: homedir(), project };
+}
+
+export async function targetFor(typed: string, place: Place): Promise<Target> {
+  const name = typed.toLowerCase().replace(/-(?:code|cli)$/, "");
+  if (!Object.hasOwn(AGENTS, name)) {
+    throw new UserError(`There is no agent "${typed}". Choose from: ${Object.keys(AGENTS).join(", ")}, all.`);
+  }
+  return { name, agent: (await AGENTS[name]()).default, place };
+}
+
+export function everyTarget(place: Place): Promise<Target[]> {
+  return Promise.all(Object.keys(AGENTS).map((name) => targetFor(name, place)));
+}
+
+export function isOnThisMachine({ agent: { signs }, place }: Target): boolean {
+  const { programs = [], folders = [] } = signs;
+  return programs.some((name) => Bun.which(name)) || folders.some((name) => existsSync(join(place.home, name)));
+}
+
+/** The `run` tool needs the server, and an agent without hooks has no other route. */
+export function wantsMcp(layout: Layout, extras: Extras): boolean {
+  return layout.mcp !== undefined && (extras.mcp ?? (extras.run === true || !layout.parts));
+}
+
+/** Every part that the target can take, and those that `extras` ask for and refuse. The user may have pasted in others. */
+export function partsOf({ agent, place }: Target, extras: Extras): Record<"all" | "wanted" | "refused", Part[]> {
+  const layout = agent.layout(place);
+  const { rules, skills } = layout;
+  const mcp = wantsMcp(layout, extras) || extras.mcp;
+  const block = (name: string, text: string): Part | undefined => rules && { kind: "block", name, text, ...rules };
+  const skill = skills && join(skills, "tc", "SKILL.md");
+  const choices: [Part | undefined, boolean | undefined][] = [
+    ...(layout.parts ?? []).map((part): [Part, boolean] => [part, true]),
+    [layout.mcp, mcp],
+    [layout.gateway?.part(() => gatewayLink(extras)), extras.gateway],
+    [layout.parts ? undefined : block("rules", MCP_RULES), mcp ?? true],
+    [block("lean rules", LEAN_RULES), extras.lean],
+    [skill ? { kind: "file", name: "skill", file: skill, text: skillText(place.typedName) } : undefined, extras.skill],
+    // Unless `tc init` was asked about it, this setting is the user's own.
+    [layout.mcp && extras.run !== undefined ? runSetting() : undefined, extras.run && mcp],
+  ];
+  const where = (choice: boolean): Part[] => choices.flatMap(([part, made]) => (part && made === choice ? part : []));
+  return { all: choices.flatMap(([part]) => part ?? []), wanted: where(true), refused: where(false) };
+}
+
+function runSetting(): Part {
+  const isOurs = (found: unknown): boolean => typeof found === "boolean";
+  return { kind: "member", name: "mcp.run = true", file: configPath(false), at: ["mcp", "run"], value: true, isOurs };
+}

@@ -1,0 +1,25 @@
+import type * as code from "../../code/outline.ts";
+import type * as compress from "../../compress/types.ts";
+import type * as store from "../../store/show.ts";
+
+export type { OutlineResult } from "../../code/outline.ts";
+export type { Definition } from "../../code/types.ts";
+export type { CompressReason, CompressResult } from "../../compress/types.ts";
+export type { LineRange, Stage } from "../../digest/types.ts";
+
+export interface CompressOptions extends Omit<compress.CompressOptions, "hostTokens" | "record" | "retrieval"> {
+  /** How the reader gets the original back, for the footer. `{id}` stands for its id. Defaults to a command. */
+  retrieval?: string;
+}
+
+export type ShowOptions = Omit<store.ShowOptions, "hostTokens">;
+
+export type OutlineOptions = Omit<code.OutlineOptions, "retrieval">;
+
+/** A call from Node to the executable: one line of JSON. `compress`'s input follows it as bytes. */
+export type Call =
+  | { name: "compress"; options: CompressOptions }
+  | { name: "show"; id: string; options: ShowOptions }
+  | { name: "outline"; path: string; options: OutlineOptions };
+
+export type Reply<Result = unknown> = { result: Result } | { error: string; isUserError: boolean };

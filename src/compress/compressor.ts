@@ -183,7 +183,7 @@ export class Compressor {
     const { options, store, settings } = this.plan;
     if (options.dryRun || !store.enabled) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
-    const entry = ledgerEntry(decision, measures, { ...options, ...late });
+    const entry = ledgerEntry(decision, measures, { ...options, ...late }, this.original);
     entry.tokensAfter = this.partials.costOf(entry.tokensAfter, decision.report.compressed);
     const keep = options.record ?? record;
     if (settings.ledger) keep(entry);

@@ -1,10 +1,8 @@
 import type { JournalEntry } from "../store/journal.ts";
-import { maskSecrets } from "../store/secrets.ts";
+import type { Spool } from "../store/spool.ts";
 import type { Late } from "./compressor.ts";
 import type { Decision } from "./decide.ts";
 import type { CompressOptions } from "./types.ts";
-
-const NEWLINE = 10;
 
 export interface Measures {
   bytes: number;
@@ -12,22 +10,12 @@ export interface Measures {
   durationMs: number;
 }
 
-/** Of a digest without its footer. It is taken after masking, so that it tells nothing about a secret. */
-export function checksumOf(body: string): number {
-  return Bun.hash.xxHash32(maskSecrets(body).trimEnd());
-}
-
-function recipeOf(content: Uint8Array, hasFooter: boolean, options: CompressOptions): JournalEntry["recipe"] {
-  const { budget, stage, tool, maxChars, lossless } = options;
-  const body = hasFooter ? content.subarray(0, content.lastIndexOf(NEWLINE, -2) + 1) : content;
-  return { checksum: checksumOf(new TextDecoder().decode(body)), budget, stage, tool, maxChars, lossless };
-}
-
 /** The ledger's record of a decision. */
 export function ledgerEntry(
   { report, content, storedAs }: Decision,
   measures: Measures,
   options: CompressOptions & Late,
+  original: Spool,
 ): JournalEntry {
   const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps, plugin } = report;
   const { via = "library", cwd, session, command, exitCode, model, killed } = options;
@@ -54,7 +42,7 @@ export function ledgerEntry(
     signalFound: fidelity.found,
     gaps,
     hides: report.id ? true : undefined,
-    recipe: content && recipeOf(content, report.id !== undefined, options),
+    sent: content && original.maskExcerpt(new TextDecoder().decode(content) + (report.note ?? "")),
     killed,
     ...measures,
   };

@@ -7,7 +7,7 @@ import { JOURNAL, type JournalRecord } from "./journal.ts";
 import { filesIn, type StoredFile } from "./prune.ts";
 
 /** Raise it with any change to the schema. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 const BUSY_MS = 5000;
 const RECORD_START = '{"time":';
 
@@ -36,10 +36,16 @@ const COLUMNS: Record<keyof JournalRecord, "INTEGER" | "REAL" | "TEXT"> = {
   gaps: "TEXT",
   durationMs: "REAL",
   hides: "INTEGER",
-  recipe: "TEXT",
+  digest: "TEXT",
   killed: "TEXT",
 };
 const FIELDS = Object.keys(COLUMNS) as (keyof JournalRecord)[];
+
+/** Records of version 0.1 mark a digest with `recipe`, and kept no copy of it. */
+function columnValue(field: keyof JournalRecord): string {
+  const value = `?2 ->> '${field}'`;
+  return field === "digest" ? `coalesce(${value}, iif(?2 -> 'recipe' IS NULL, NULL, ''))` : value;
+}
 
 /** Damage can leave valid JSON, and readers add up these fields and walk the days between times. */
 const IS_SOUND = [
@@ -71,7 +77,7 @@ function readFrom({ path, size }: StoredFile, start: number): Buffer {
 function indexJournal(db: Database, file: StoredFile, key: number, indexed: number): void {
   const fresh = readFrom(file, indexed);
   const end = fresh.lastIndexOf("\n") + 1;
-  const values = FIELDS.map((field) => `?2 ->> '${field}'`).join(", ");
+  const values = FIELDS.map(columnValue).join(", ");
   const insert = db.query(`INSERT INTO ledger SELECT ?1, ${values} WHERE json_valid(?2) AND ${IS_SOUND}`);
   for (const line of fresh.toString("utf8", 0, end).split("\n")) {
     // A full disk can cut a record short, and the next one then follows on the same line.

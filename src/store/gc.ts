@@ -20,17 +20,21 @@ function outputsIn(folder: string): StoredFile[] {
   return namesIn(join(folder, OUTPUTS)).flatMap((name) => filesIn(join(folder, OUTPUTS, name)));
 }
 
+/** The rest are the digests that were sent for them. */
+const countOriginals = (files: readonly StoredFile[]): number =>
+  files.filter(({ path }) => path.endsWith(".zst")).length;
+
 function reportOf(before: StoredFile[], after: StoredFile[]): GcReport {
   return {
-    removed: { outputs: before.length - after.length, bytes: sizeOf(before) - sizeOf(after) },
-    kept: { outputs: after.length, bytes: sizeOf(after) },
+    removed: { outputs: countOriginals(before) - countOriginals(after), bytes: sizeOf(before) - sizeOf(after) },
+    kept: { outputs: countOriginals(after), bytes: sizeOf(after) },
   };
 }
 
 /** How many outputs are stored, and their size on disk. */
 export function storeSize(): GcReport["kept"] {
   const outputs = storeFolders().flatMap(outputsIn);
-  return { outputs: outputs.length, bytes: sizeOf(outputs) };
+  return { outputs: countOriginals(outputs), bytes: sizeOf(outputs) };
 }
 
 /** Removes the outputs that are past the limits of age and size. */

@@ -1,8 +1,10 @@
 import { join } from "node:path";
-import type { DigestOptions, LineRange } from "../digest/types.ts";
+import type { LineRange } from "../digest/types.ts";
+import { orNothing } from "../system/errors.ts";
 import { hashOf, inWritableFolder, projectOf, writePrivate } from "../system/files.ts";
 import { LONGEST_SECRET } from "./secret-rules.ts";
 import { maskSecrets } from "./secrets.ts";
+import { keepSent } from "./sent.ts";
 
 export const JOURNAL = "journal";
 export const DAY_MS = 86_400_000;
@@ -46,14 +48,18 @@ export interface JournalRecord {
   durationMs?: number;
   /** Whether a digest left text to be fetched. */
   hides?: boolean;
-  /** What it takes to make a digest again, apart from the query, and to tell whether it came out the same. */
-  recipe?: Pick<DigestOptions, "budget" | "stage" | "tool" | "maxChars" | "lossless"> & { checksum: number };
+  /** Names the stored copy of the digest. It is empty if that could not be written. */
+  digest?: string;
   /** The limit at which tc killed the program. */
   killed?: string;
 }
 
 /** A record as its writer knows it: with the folder, and the session and command in the clear. */
-export type JournalEntry = Omit<JournalRecord, "time" | "project"> & { cwd?: string };
+export interface JournalEntry extends Omit<JournalRecord, "time" | "project" | "digest"> {
+  cwd?: string;
+  /** The text that was sent in place of the original, already masked. */
+  sent?: string;
+}
 
 /** Days since 1970, which is cheaper to work out than a date. */
 function journalName(time: number): string {
@@ -61,9 +67,9 @@ function journalName(time: number): string {
 }
 
 /** Appends one record. It never throws, since bookkeeping must not fail a command. */
-export function record({ cwd, ...entry }: JournalEntry): void {
+export function record({ cwd, sent, ...entry }: JournalEntry): void {
   try {
-    const { command, session, gaps } = entry;
+    const { id, command, session, gaps = [] } = entry;
     const line: JournalRecord = {
       time: Date.now(),
       project: projectOf(cwd),
@@ -71,7 +77,8 @@ export function record({ cwd, ...entry }: JournalEntry): void {
       session: session && hashOf(session),
       // Masked before it is cut, since half a token no longer looks like one.
       command: command && maskSecrets(command.slice(0, LONGEST_SECRET)).slice(0, LONGEST_COMMAND),
-      gaps: gaps?.length ? gaps.slice(0, MOST_GAPS) : undefined,
+      gaps: gaps.length ? gaps.slice(0, MOST_GAPS) : undefined,
+      digest: id && sent !== undefined ? (orNothing(() => keepSent(id, { text: sent, gaps })) ?? "") : undefined,
     };
     const text = `${JSON.stringify(line)}\n`;
     inWritableFolder((folder) => writePrivate(join(folder, JOURNAL, journalName(line.time)), text, "a"));

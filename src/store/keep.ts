@@ -1,8 +1,8 @@
 // For files that must outlast their first writer: they are made once, and live for as long as they are used.
-import { linkSync, rmSync, utimesSync } from "node:fs";
+import { linkSync, rmSync } from "node:fs";
 import { codeOf } from "../system/errors.ts";
 import { writePrivate } from "../system/files.ts";
-import { copiesOf } from "./originals.ts";
+import { copiesOf, touch } from "./originals.ts";
 import { Spool } from "./spool.ts";
 
 /** Makes an owner-only file, unless there is one. Linking a finished file into place lets two writers agree. */
@@ -17,16 +17,6 @@ export function createOnce(path: string, content: string | Uint8Array): boolean 
     return false;
   } finally {
     rmSync(draft, { force: true });
-  }
-}
-
-/** Starts a file's age again. Returns whether it could. */
-export function touch(path: string): boolean {
-  try {
-    utimesSync(path, new Date(), new Date());
-    return true;
-  } catch {
-    return false;
   }
 }
 

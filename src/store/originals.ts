@@ -8,8 +8,21 @@ import { DamagedFile, LABEL_BYTES, type Label, readFrame, readLabel } from "./fr
 export const OUTPUTS = "outputs";
 const SHORTEST_ID = 8;
 
-export function pathOf(folder: string, id: string): string {
-  return join(folder, OUTPUTS, id.slice(0, 2), `${id}.zst`);
+export function pathOf(folder: string, id: string, extension = "zst"): string {
+  return join(folder, OUTPUTS, id.slice(0, 2), `${id}.${extension}`);
+}
+
+/** Starts a file's age again. Returns whether it could. */
+export function touch(path: string): boolean {
+  // A first `Date` or a thrown error would each cost more than all of this.
+  const now = Date.now() / 1000;
+  try {
+    if (!existsSync(path)) return false;
+    utimesSync(path, now, now);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** The files that are stored under this id. */
@@ -70,9 +83,7 @@ export function renew(id: string): boolean {
   return copiesOf(id).some((path) => {
     try {
       partsOf(path, id).toArray();
-      const now = Date.now() / 1000;
-      utimesSync(path, now, now);
-      return true;
+      return touch(path);
     } catch {
       return false;
     }

@@ -1,6 +1,6 @@
 import { Draft } from "./draft.ts";
 import { idFor, renew } from "./originals.ts";
-import { type Layout, layoutOf, maskBytes, safeEnd } from "./secrets.ts";
+import { type Layout, layoutOf, maskBytes, maskSecrets, safeEnd } from "./secrets.ts";
 
 const PART_BYTES = 1 << 20;
 /** Parts that the thread pool may be compressing before the writer has to wait. */
@@ -80,6 +80,11 @@ export class Spool {
       }
       start += part.length;
     }
+  }
+
+  /** Masks a text that was made from the stream, such as its digest, as the stored copy is masked. */
+  maskExcerpt(text: string): string {
+    return this.options.keepSecrets ? text : maskSecrets(text);
   }
 
   /** Frees the files. Only what was committed stays. */

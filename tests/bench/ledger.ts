@@ -11,7 +11,7 @@ function record(_, index) {
   const id = (index - Number(index % 20 === 19)).toString(16).padStart(8, "0");
   if (index % 20 === 19) return { time, id, kind: "fetch", tokensBefore: 0, tokensHost: 0 };
   const format = FORMATS[index % FORMATS.length];
-  const digest = { id, hides: true, gaps: [[2, 90]], recipe: { checksum: index, budget: 2000, stage: "edit" } };
+  const digest = { id, hides: true, gaps: [[2, 90]], digest: index.toString(16) };
   const measures = { bytes: 4000 + (index % 977), lines: 100, signalKept: 3, signalFound: 3, durationMs: index % 13 };
   const command = `${format} tests/test_${index % 20_000}.py`;
   return { time, format, command, session: `${index >> 8}`, tokensAfter: index % 1200, ...digest, ...measures };

@@ -45,12 +45,16 @@ test("pages need the key, and allow no script, referrer or cache", async () => {
   }
 });
 
-test("a page says whether its digest is the text that was sent", async () => {
-  for (const name of ["large", "tight", "secret", "markup"]) {
-    expect(await textAt(`run?id=${outputs[name].id}`)).toContain("this is the text that was sent");
+test("a page shows the digest that was sent, whatever it depended on", async () => {
+  const plain = (page) =>
+    page
+      .split('aria-label="Digest"')[1]
+      .split("</section>")[0]
+      .replace(/<[^>]*>/g, "");
+  for (const name of ["large", "tight", "asked"]) {
+    expect(plain(await textAt(`run?id=${outputs[name].id}`))).toContain(outputs[name].digest.replaceAll("\n", ""));
   }
   const asked = await textAt(`run?id=${outputs.asked.id}`);
-  expect(asked).toContain("not the very text that was sent");
   expect(outputs.asked.digest).toContain("checked item 450 ");
   expect(asked).toContain('id="L450" class="shown"');
   expect(asked).toContain('id="L300" class="hidden"');

@@ -7,7 +7,7 @@ import { idIn, sandbox } from "../support/tc.ts";
 const HOUR = 3600;
 const WEEK = 7 * 24 * HOUR;
 const age = (path, seconds) => utimesSync(path, Date.now() / 1000 - seconds, Date.now() / 1000 - seconds);
-const outputsOf = (box) => filesUnder(join(dataOf(box), "outputs"));
+const outputsOf = (box) => filesUnder(join(dataOf(box), "outputs")).filter((path) => path.endsWith(".zst"));
 
 /** Files where outputs would be, each a second older than the last. */
 function fill(box, count, bytes, seconds) {

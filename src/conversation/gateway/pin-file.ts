@@ -3,7 +3,8 @@
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createOnce, touch } from "../../store/keep.ts";
+import { createOnce } from "../../store/keep.ts";
+import { touch } from "../../store/originals.ts";
 import { codeOf } from "../../system/errors.ts";
 import { PINS, statePaths } from "../../system/files.ts";
 

@@ -3,11 +3,10 @@
  * and all that it cost with it. Every figure, in `tc stats`, the dashboard and the metrics, is a `Tally` of those.
  */
 import type { Gauge } from "./gauges.ts";
-import type { Comparison } from "./rebuild.ts";
 import type { Run, Scope } from "./runs.ts";
 import type { Stats, StatsOptions } from "./stats.ts";
 
-export type { Comparison, Gauge, Run, Scope, Stats };
+export type { Gauge, Run, Scope, Stats };
 
 /** Each recorded output with its costs, oldest first. */
 export async function ledgerRuns(scope: Scope = {}): Promise<Run[]> {
@@ -22,9 +21,4 @@ export async function statsOf(runs: readonly Run[], options?: StatsOptions): Pro
 /** The ledger and the store as metrics. */
 export async function ledgerGauges(): Promise<Gauge[]> {
   return (await import("./gauges.ts")).readGauges();
-}
-
-/** Makes the digest of a stored output again: the one sent at `time`, or else the latest. */
-export async function rebuildDigest(id: string, time?: number): Promise<Comparison> {
-  return (await import("./rebuild.ts")).rebuild(id, time);
 }

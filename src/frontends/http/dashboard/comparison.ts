@@ -1,8 +1,9 @@
 // A digest beside its original, in which the hidden lines are marked.
 import { html } from "hono/html";
 import { oneLine } from "../../../digest/lines.ts";
+import { type Delivery, deliveryOf } from "../../../store/ledger/delivery.ts";
 import { formatCount, formatShare, localTime, outcomeOf, titleOf } from "../../../store/ledger/format.ts";
-import { type Comparison, ledgerRuns, type Run, rebuildDigest } from "../../../store/ledger/index.ts";
+import { ledgerRuns, type Run } from "../../../store/ledger/index.ts";
 import { showStream } from "../../../store/show.ts";
 import { figure, type Html, page, runLink, saving, scrolling } from "./layout.ts";
 
@@ -32,16 +33,17 @@ function facts(run: Run): Html {
   </dl>`;
 }
 
-function provenance({ digest, isExact, wasUnchanged, maskedSecrets }: Comparison): Html {
+function provenance({ digest, outcome, lastKnownLine, maskedSecrets }: Delivery): Html {
   const masks = maskedSecrets > 0 && " Secret values are masked in the stored copy.";
-  if (wasUnchanged) return html`<p class="muted">The original was sent unchanged.${masks}</p>`;
-  if (isExact)
-    return html`<p class="muted">Rebuilt from the original. Its checksum shows that this is the text that was sent, apart from the footer’s wording.${masks}</p>`;
-  const what = digest ? "This is not the very text that was sent" : "The text that was sent cannot be rebuilt";
-  return html`<p class="note">${what}: that depended on a query, the session’s memory, a plugin, or another version or settings. The marks in the original follow the ledger’s record, where it has one.${masks}</p>`;
+  if (outcome === "unchanged") return html`<p class="muted">The original was sent unchanged.${masks}</p>`;
+  if (digest !== undefined) return html`<p class="muted">The digest is the text that was sent.${masks}</p>`;
+  if (outcome === "unrecorded") return html`<p class="note">The ledger has no record of what was sent.${masks}</p>`;
+  const limit =
+    lastKnownLine < Infinity && ` The ledger does not say which lines after ${formatCount(lastKnownLine)} were hidden.`;
+  return html`<p class="note">The digest that was sent is not kept.${limit}${masks}</p>`;
 }
 
-function digestPane(id: string, { digest = "", gaps, time }: Comparison, openAt: number): Html {
+function digestPane(id: string, { digest = "", gaps, time }: Delivery, openAt: number): Html {
   // A jump within the page leaves the digest where it is scrolled to.
   const linkTo = (line: number): string =>
     pageStart(line) === pageStart(openAt) ? `#L${line}` : runLink(id, time, line);
@@ -60,7 +62,7 @@ function digestPane(id: string, { digest = "", gaps, time }: Comparison, openAt:
   </section>`;
 }
 
-function pager(id: string, { time, lineCount }: Comparison, first: number, last: number): Html {
+function pager(id: string, { time, lineCount }: Delivery, first: number, last: number): Html {
   const link = (label: string, line: number, isPossible: boolean): Html =>
     isPossible ? html`<a href="${runLink(id, time, line)}">${label}</a>` : html`<span>${label}</span>`;
   return html`<nav class="choices" aria-label="Pages of the original">
@@ -69,38 +71,38 @@ function pager(id: string, { time, lineCount }: Comparison, first: number, last:
   </nav>`;
 }
 
-async function originalPane(id: string, comparison: Comparison, line: number): Promise<Html> {
-  const { lineCount } = comparison;
+async function originalPane(id: string, delivery: Delivery, line: number): Promise<Html> {
+  const { lineCount, lastKnownLine } = delivery;
   const first = pageStart(line);
   const last = Math.min(lineCount, first + PAGE_LINES - 1);
   const pieces: Uint8Array[] = [];
   await showStream(id, (bytes) => pieces.push(bytes), { range: [first, last], unrecorded: true });
-  const gaps = comparison.gaps.filter(([from, to]) => from <= last && to >= first);
+  const gaps = delivery.gaps.filter(([from, to]) => from <= last && to >= first);
   const row = (text: string, index: number): Html => {
     const number = first + index;
     const isHidden = gaps.some(([from, to]) => from <= number && number <= to);
     const content = isHidden ? html`<mark>${clipped(text)}</mark>` : html`<span>${clipped(text)}</span>`;
-    return html`<div id="L${number}" class="${isHidden ? "hidden" : "shown"}"><span class="number">${number}</span>${content}</div>`;
+    return html`<div id="L${number}" class="${isHidden ? "hidden" : number > lastKnownLine ? "unknown" : "shown"}"><span class="number">${number}</span>${content}</div>`;
   };
   const [from, to, all] = [first, last, lineCount].map(formatCount);
   return html`<section>
     <div class="title"><h2>Original</h2><span class="muted"><span class="hidden key">hidden or cut</span> lines ${from}–${to} of ${all}</span></div>
     ${scrolling("Original", html`<div class="lines">${linesOf(Buffer.concat(pieces).toString()).map(row)}</div>`)}
-    ${lineCount > PAGE_LINES && pager(id, comparison, first, last)}
+    ${lineCount > PAGE_LINES && pager(id, delivery, first, last)}
   </section>`;
 }
 
 export async function comparisonPage(id: string, time: number | undefined, line: number): Promise<Html> {
-  const comparison = await rebuildDigest(id, time);
-  const run = (await ledgerRuns()).find((one) => one.id === id && one.time === comparison.time);
-  const openAt = Math.min(line, comparison.lineCount);
+  const delivery = await deliveryOf(id, time);
+  const run = (await ledgerRuns()).find((one) => one.id === id && one.time === delivery.time);
+  const openAt = Math.min(line, delivery.lineCount);
   const title = run ? oneLine(titleOf(run), LONGEST_TITLE) : id;
   const status = run && run.exitCode !== null && `exit ${run.exitCode}`;
-  const details = [localTime(comparison.time), run?.format, status, `tc show ${id}`].filter(Boolean).join(" · ");
+  const details = [localTime(delivery.time), run?.format, status, `tc show ${id}`].filter(Boolean).join(" · ");
   return page(
     title,
     html`<div class="title"><h1><code>${title}</code></h1><span class="muted">${details}</span></div>
-    ${run && facts(run)}${provenance(comparison)}
-    <div class="pair panes">${comparison.digest && digestPane(id, comparison, openAt)}${await originalPane(id, comparison, openAt)}</div>`,
+    ${run && facts(run)}${provenance(delivery)}
+    <div class="pair panes">${delivery.digest && digestPane(id, delivery, openAt)}${await originalPane(id, delivery, openAt)}</div>`,
   );
 }

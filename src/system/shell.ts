@@ -1,18 +1,35 @@
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, isAbsolute, join, sep } from "node:path";
+import { IS_WINDOWS } from "./windows.ts";
 
 /** iproute2 puts its `tc` here, which is on the PATH of some shells and not of others. */
 const SYSTEM_FOLDERS = ["/usr/sbin", "/sbin"];
 
-const isThisProgram = (path: string): boolean => realpathSync(path) === process.execPath;
+const EXE = IS_WINDOWS ? ".exe" : "";
+/** Folders that last only as long as one call of npx, or one shell under fnm. */
+const PASSING_FOLDER = /[/\\_](?:npx|fnm_multishells)[/\\]/;
+/** Homebrew deletes `Cellar/NAME/VERSION` on an upgrade, and points `opt/NAME` at the new one. */
+const IN_CELLAR = /\/Cellar\/([^/]+)\/[^/]+(?=\/bin\/[^/]+$)/;
+
+const isThisProgram = (path: string): boolean => existsSync(path) && realpathSync(path) === process.execPath;
+
+const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+
+/** The path to write into an agent's settings. A link outlives an upgrade that moves the file behind it. */
+export function stablePath(): string {
+  const folders = foldersOnPath().filter(isAbsolute);
+  const onPath = ["tokcut", "tc"].flatMap((name) => folders.map((folder) => join(folder, name + EXE)));
+  const paths = [...onPath, process.execPath].map((path) => path.replace(IN_CELLAR, "/opt/$1"));
+  return paths.find((path) => !PASSING_FOLDER.test(path) && isThisProgram(path)) ?? process.execPath;
+}
 
 /** The path of an installed `tc` that is not this program. */
 export function otherTc(): string | undefined {
-  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), ...SYSTEM_FOLDERS];
+  const folders = [...foldersOnPath(), ...SYSTEM_FOLDERS];
   return folders.map((folder) => join(folder, "tc")).find((path) => existsSync(path) && !isThisProgram(path));
 }
 
-/** One word of a shell command. */
+/** One word of a POSIX shell's command. dialects.ts has PowerShell and cmd. */
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
@@ -21,5 +38,5 @@ export function shellWord(text: string): string {
 export function programName(): string {
   if (Bun.which("tc") && !otherTc()) return "tc";
   const isLibrary = !Bun.isStandaloneExecutable;
-  return isLibrary || Bun.which("tokcut") ? "tokcut" : shellWord(process.execPath);
+  return isLibrary || Bun.which("tokcut") ? "tokcut" : shellWord(stablePath().replaceAll(sep, "/"));
 }

@@ -42,12 +42,6 @@ export interface RunReport extends CompressReport {
   cached?: true;
 }
 
-/** The command that runs a script: in the user's shell if that is bash or zsh, else in bash, else in sh. */
-export function shellCommand(script: string): string[] {
-  const own = process.env.SHELL ?? "";
-  return [(/\/(?:ba|z)sh$/.test(own) && Bun.which(own)) || Bun.which("bash") || "/bin/sh", "-c", script];
-}
-
 /** Digests an output that is still coming, in parts if it takes long. `interrupt` gets this process's signals. */
 async function attend(
   { open, interrupt, hearsHangup, late }: Source,

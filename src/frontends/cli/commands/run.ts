@@ -1,5 +1,6 @@
 import { Command, Option } from "clipanion";
-import { runCommand, shellCommand } from "../../../commands/run/index.ts";
+import { runCommand } from "../../../commands/run/index.ts";
+import { shellCommand } from "../../../system/dialects.ts";
 import { UserError } from "../../../system/errors.ts";
 import { DigestCommand } from "../options.ts";
 import { outputFor, statusDespite } from "../output.ts";

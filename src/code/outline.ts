@@ -1,9 +1,11 @@
 import { counted } from "../digest/lines.ts";
 import { estimateTokens, tokensByLine } from "../kernel/index.ts";
+import { type Batch, inBatch } from "./batch.ts";
 import { budgetOf, type FileOptions, languageAskedFor, linesAskedFor, READING_BUDGET } from "./request.ts";
 import { loadText } from "./source.ts";
 import { structureOf } from "./structure.ts";
-import { condensed, countLines, rangeText } from "./text.ts";
+import type { FileTarget } from "./targets.ts";
+import { condensed, countLines, rangesText, rangeText } from "./text.ts";
 import type { Definition, Structure } from "./types.ts";
 
 export interface OutlineOptions extends FileOptions {
@@ -33,17 +35,27 @@ export async function outline(path: string, options: OutlineOptions = {}): Promi
   // Spreadsheets on a Mac may end rows with a lone carriage return.
   const text = language.name === "csv" ? loaded.replace(/\r\n?/g, "\n") : loaded;
   const lineCount = countLines(text);
-  const [first, last] = linesAskedFor(options, path, lineCount);
+  const ranges = linesAskedFor(options, path, lineCount);
   const { definitions: all, facts } = await structureOf(text, language);
-  const definitions = all.filter(({ start, end }) => start <= last && end >= first);
+  const definitions = all.filter(({ start, end }) => ranges.some(([first, last]) => start <= last && end >= first));
 
-  const part = options.range ? `lines ${rangeText([first, last])} of ` : "";
+  const part = options.range ? `lines ${rangesText(ranges)} of ` : "";
   const nothing = definitions.length || facts.length ? "" : ", no definitions";
   const title = `[outline of ${part}${path}: ${language.name}, ${counted(lineCount, "lines")}${nothing}]`;
   const head = [title, ...facts.map((fact) => `[${fact}]`)];
   const { rows, note } = fit(definitions, options.brief ?? false, budget - estimateTokens(head.join("\n")));
   const content = `${[...head, ...rows, ...(note ? [`[${note}]`] : [])].join("\n")}\n`;
   return { content, path, language: language.name, lineCount, folded: note !== undefined, facts, definitions };
+}
+
+/** The outlines of several files within one budget. One file is answered as by `outline`. */
+export function outlineFiles(
+  targets: readonly FileTarget[],
+  options: Omit<OutlineOptions, "text"> = {},
+): Promise<OutlineResult | Batch<OutlineResult>> {
+  const outlineOf = ({ path, range }: FileTarget, budget: number) => outline(path, { ...options, range, budget });
+  const budget = budgetOf(options, READING_BUDGET);
+  return targets.length === 1 ? outlineOf(targets[0], budget) : inBatch(targets, budget, outlineOf);
 }
 
 /** Gives up detail until the rows fit: deeper members, then signatures, then the end of the file. */

@@ -2,10 +2,10 @@
 
 import { counted } from "../digest/lines.ts";
 import type { LineRange } from "../digest/types.ts";
-import { parseRange } from "../store/show.ts";
 import { UserError } from "../system/errors.ts";
 import { programName, shellWord } from "../system/shell.ts";
 import { LANGUAGE_NAMES, type Language, languageNamed, languageOf } from "./languages/index.ts";
+import { parseRanges } from "./targets.ts";
 
 /** A little under what hosts show of one result. */
 export const READING_BUDGET = 7000;
@@ -20,7 +20,7 @@ export interface CodeOptions {
 }
 
 export interface FileOptions extends CodeOptions {
-  /** Lines as `A-B`, `A-` or `A`. */
+  /** Lines as `A-B`, `A-` or `A`, or a list of these such as `10-20,80-95`. */
   range?: string | LineRange;
   /** A language's name or extension, where the file's name does not tell. */
   language?: string;
@@ -36,12 +36,12 @@ export function retrievalOf({ retrieval }: CodeOptions, path: string, range: str
   return `${programName()} read ${shellWord(path.startsWith("-") ? `./${path}` : path)} ${range}`;
 }
 
-/** The lines asked for, with the end held to the file's. */
-export function linesAskedFor({ range }: FileOptions, path: string, lineCount: number): LineRange {
-  if (!range) return [1, lineCount];
-  const [first, last] = parseRange(range);
-  if (first > Math.max(1, lineCount)) throw new UserError(`${path} has only ${counted(lineCount, "lines")}`);
-  return [first, Math.min(last, lineCount)];
+/** The lines asked for, as far as the file has them. It must have some. */
+export function linesAskedFor({ range }: FileOptions, path: string, lineCount: number): LineRange[] {
+  if (!range) return [[1, lineCount]];
+  const ranges = parseRanges(range).filter(([first]) => first <= Math.max(1, lineCount));
+  if (!ranges.length) throw new UserError(`${path} has only ${counted(lineCount, "lines")}`);
+  return ranges.map(([first, last]) => [first, Math.min(last, lineCount)]);
 }
 
 export function languageAskedFor({ language }: FileOptions, path: string, text: string): Language {

@@ -2,13 +2,13 @@ import { maskSecrets } from "../store/secrets.ts";
 import { readCache, writeCache } from "./cache.ts";
 import type { Language } from "./languages/index.ts";
 import { lineFinder } from "./text.ts";
-import type { Definition, Found, Structure } from "./types.ts";
+import type { Definition, Found, Span, Structure } from "./types.ts";
 
 /** Parses the text. Carriage returns are dropped first, which keeps line numbers. */
 export async function parseStructure(raw: string, language: Language): Promise<Structure> {
   const text = raw.replaceAll("\r\n", "\n");
-  const { found, facts = [] } = (await language.load()).find(text);
-  return { definitions: place(found, text), facts };
+  const { found, facts = [], comments = [] } = (await language.load()).find(text);
+  return { definitions: place(found, comments, text), facts };
 }
 
 /** As `parseStructure`, cached by content where a grammar would have to load. Data and secrets are never copied. */
@@ -24,8 +24,9 @@ export async function structureOf(text: string, language: Language): Promise<Str
 }
 
 /** Turns offsets into line numbers and nesting. */
-function place(found: Found[], text: string): Definition[] {
+function place(found: Found[], comments: Span[], text: string): Definition[] {
   const lineAt = lineFinder(text);
+  const docStarts = commentBlocks(comments, text, lineAt);
   const open: Found[] = [];
   return found
     .sort((a, b) => a.from - b.from || b.to - a.to)
@@ -37,8 +38,21 @@ function place(found: Found[], text: string): Definition[] {
       while (open.length && !encloses(open[open.length - 1])) open.pop();
       const depth = open.push(item) - 1;
       const [start, signatureEnd, end] = [from, signatureTo - 1, to - 1].map((at) => lineAt(Math.max(from, at)));
-      return { name, kind, signature, start, signatureEnd, end, depth, owner };
+      return { name, kind, signature, start, docStart: docStarts.get(start - 1), signatureEnd, end, depth, owner };
     });
+}
+
+/** The first line of each block of comments, by its last line. A comment after code belongs to that code. */
+function commentBlocks(comments: Span[], text: string, lineAt: (offset: number) => number): Map<number, number> {
+  const firstLines = new Map<number, number>();
+  for (const { from, to } of comments) {
+    let lineStart = from;
+    while (text[lineStart - 1] === " " || text[lineStart - 1] === "\t") lineStart--;
+    if (lineStart ? text[lineStart - 1] !== "\n" : text.startsWith("#!")) continue;
+    const line = lineAt(from);
+    firstLines.set(lineAt(to - 1), firstLines.get(line - 1) ?? line);
+  }
+  return firstLines;
 }
 
 /** Each definition's name after those of its parents and owner, such as `Server.Close`. */

@@ -59,3 +59,11 @@ export function condensed(text: string, limit: number): string {
 export function rangeText([first, last]: LineRange): string {
   return first === last ? `${first}` : `${first}-${last}`;
 }
+
+/** A list for `tc read`. Two single lines are written as ranges, since `10,20` would mean all from 10 to 20. */
+export function rangesText(ranges: readonly LineRange[]): string {
+  return ranges
+    .map(rangeText)
+    .join()
+    .replace(/^(\d+),(\d+)$/, "$1-$1,$2");
+}

@@ -6,6 +6,8 @@ export interface Definition {
   signature: string;
   /** The first line, decorators and attributes included. */
   start: number;
+  /** The first line of the comment directly above it, if there is one. */
+  docStart?: number;
   /** The signature's last line. */
   signatureEnd: number;
   end: number;
@@ -36,6 +38,8 @@ export interface Found extends Span, Pick<Definition, "name" | "kind" | "signatu
 export interface Findings {
   found: Found[];
   facts?: string[];
+  /** In the text's order. Those that stand directly above a definition are its documentation. */
+  comments?: Span[];
 }
 
 /** Reads one language. The text it is given has "\n" line ends and no byte order mark. */

@@ -38,7 +38,7 @@ export function* rowsOf(lines: Iterable<Line>, [first, last]: LineRange, wanted?
   let gap: Row[] = [];
   let gapStart = 0;
   function* closeGap(end: number): Generator<Row> {
-    if (gapStart) yield { text: `[${rangeText([gapStart, end])}]`, lines: [gapStart, end], isGap: true };
+    if (gapStart) yield gapRow([gapStart, end]);
     else yield* gap;
     [gap, gapStart] = [[], 0];
   }
@@ -56,3 +56,13 @@ export function* rowsOf(lines: Iterable<Line>, [first, last]: LineRange, wanted?
   }
   yield* closeGap(last);
 }
+
+/** The rows of several ranges, which are in order, with a marker between each two. */
+export function* rowsOfRanges(text: string, ranges: readonly LineRange[], wanted?: Uint8Array): Generator<Row> {
+  for (const [index, range] of ranges.entries()) {
+    if (index) yield gapRow([ranges[index - 1][1] + 1, range[0] - 1]);
+    yield* rowsOf(linesOf(text), range, wanted);
+  }
+}
+
+const gapRow = (lines: LineRange): Row => ({ text: `[${rangeText(lines)}]`, lines, isGap: true });

@@ -83,6 +83,10 @@ export function languageOf(path: string, text = ""): Language | undefined {
   return BY_FILE.get(name) ?? BY_FILE.get(extension) ?? BY_FILE.get(INTERPRETERS[SHEBANG.exec(text)?.[1] ?? ""]);
 }
 
+/** Whether a search of a folder knows this language's definitions. The keys of data would drown them. */
+export const isIndexed = (language?: Language): language is Language =>
+  language?.isCode === true || ["markdown", "sql", "make"].includes(language?.name ?? "");
+
 export const LANGUAGE_NAMES: readonly string[] = LANGUAGES.map(({ name }) => name);
 
 export function languageNamed(name: string): Language | undefined {

@@ -40,10 +40,10 @@ class SyntaxReader implements Reader {
 
   find(text: string): Findings {
     return this.withTree(this.grammar.prepare?.(text) ?? text, (root) => {
-      const found = this.definitions(root, text);
-      if (!root.hasError) return { found };
+      const { found, comments } = this.definitions(root, text);
+      if (!root.hasError) return { found, comments };
       const fact = `syntax not understood at line ${firstError(root).startPosition.row + 1}: ranges near it may be off`;
-      return { found: found.concat(lostToErrors(root, text, found)), facts: [fact] };
+      return { found: found.concat(lostToErrors(root, text, found)), comments, facts: [fact] };
     });
   }
 
@@ -71,10 +71,12 @@ class SyntaxReader implements Reader {
     }
   }
 
-  private definitions(root: Node, text: string): Found[] {
+  private definitions(root: Node, text: string): { found: Found[]; comments: Span[] } {
     const found: Found[] = [];
+    const comments: Span[] = [];
     let localsEnd = 0;
-    for (const node of root.descendantsOfType([...this.rules.keys()])) {
+    for (const node of root.descendantsOfType([...this.rules.keys(), ...COMMENTS])) {
+      if (!this.rules.has(node.type)) comments.push({ from: node.startIndex, to: node.endIndex });
       for (const rule of this.rules.get(node.type) ?? []) {
         if (rule.outerOnly && node.startIndex < localsEnd) continue;
         const names = (rule.names?.(node) ?? [node.childForFieldName("name")?.text]).filter(Boolean) as string[];
@@ -87,7 +89,7 @@ class SyntaxReader implements Reader {
         break;
       }
     }
-    return found;
+    return { found, comments };
   }
 
   private describe(node: Node, rule: NodeRule, text: string): Omit<Found, "name"> {

@@ -1,4 +1,5 @@
 import { Command, Option } from "clipanion";
+import { shellWord } from "../../system/shell.ts";
 import { STDERR, STDOUT, write } from "./io.ts";
 import { wholeNumber } from "./options.ts";
 
@@ -7,14 +8,25 @@ const PROGRESS_MS = 2000;
 /** What outline, read, symbol and map share. */
 export abstract class CodeCommand extends Command {
   budget = Option.String("--budget", { description: "The most tokens to show" });
+  session = Option.String("--session", { description: "One agent's context, to refer to text that it already has" });
   json = Option.Boolean("--json", false, { description: "Print the text and its data as JSON" });
 
   protected get limits(): { budget?: number } {
     return { budget: wholeNumber("--budget", this.budget) };
   }
 
-  protected print(result: { content: string }): void {
-    write(STDOUT, this.json ? `${JSON.stringify(result)}\n` : result.content);
+  /** Prints the answer. Returns the exit status, which is 2 if one of several files could not be read. */
+  protected async print(result: { content: string; errors?: string[] }): Promise<number> {
+    const content = this.session ? await this.remembered(result.content, this.session) : result.content;
+    write(STDOUT, this.json ? `${JSON.stringify({ ...result, content })}\n` : content);
+    return result.errors?.length ? 2 : 0;
+  }
+
+  /** The answer with references to what this session was shown before. It is passed as a hook would pass it. */
+  private async remembered(content: string, session: string): Promise<string> {
+    const { compress } = await import("../../compress/index.ts");
+    const command = ["tc", ...process.argv.slice(2).map(shellWord)].join(" ");
+    return (await compress(content, { session, command, tool: "code", via: this.path[0] })).content;
   }
 }
 

@@ -18,7 +18,7 @@ class MapCommand extends CodeCommand {
 
   async execute(): Promise<void> {
     const options = { ...this.limits, query: this.query, onProgress: progressReporter() };
-    this.print(await repositoryMap(this.folder || ".", options));
+    await this.print(await repositoryMap(this.folder || ".", options));
   }
 }
 

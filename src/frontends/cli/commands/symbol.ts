@@ -1,27 +1,32 @@
 import { Command, Option } from "clipanion";
-import { findSymbol } from "../../../code/symbol.ts";
+import { findSymbols, symbolOperands } from "../../../code/symbol/index.ts";
 import { CodeCommand, progressReporter } from "../code-command.ts";
 
 class SymbolCommand extends CodeCommand {
   static override paths = [["symbol"]];
   static override usage = Command.Usage({
     category: "Reading code",
-    description: "Find a definition by name, and print its source",
-    details: "As with grep, the exit status is 1 if nothing is found.",
+    description: "Find definitions by name or place, and print their source",
+    details:
+      "Operands at the end that are folders or files say where to look, unless `--in` does. As with grep, the exit status is 1 if nothing is found.",
     examples: [
       ["Anywhere under the current folder", "$0 symbol parseHeader"],
       ["One type's method, in one folder", "$0 symbol Server.Close src/http"],
+      ["Several names, and what holds a line", "$0 symbol http.Get '(*Server).Serve' server.go:85"],
     ],
   });
 
-  name = Option.String({ name: "NAME" });
-  where = Option.String({ name: "DIR", required: false });
+  operands = Option.Rest({ name: "NAME", required: 1 });
+  within = Option.String("--in", { description: "The folder or file to look in" });
   brief = Option.Boolean("--brief", false, { description: "Signatures without bodies" });
 
   async execute(): Promise<number> {
     const options = { ...this.limits, brief: this.brief, onProgress: progressReporter() };
-    const result = await findSymbol(this.name, this.where || ".", options);
-    this.print(result);
+    const { queries, where } = this.within
+      ? { queries: this.operands, where: [this.within] }
+      : symbolOperands(this.operands);
+    const result = await findSymbols(queries, where, options);
+    await this.print(result);
     return result.matches.length ? 0 : 1;
   }
 }

@@ -4,7 +4,7 @@ import { listFolder } from "../../../code/grep/list.ts";
 import { repositoryMap } from "../../../code/map.ts";
 import { outline } from "../../../code/outline.ts";
 import { read } from "../../../code/read.ts";
-import { findSymbol } from "../../../code/symbol.ts";
+import { findSymbols } from "../../../code/symbol/index.ts";
 import { UserError } from "../../../system/errors.ts";
 import type { Call } from "../call.ts";
 import { tool } from "../tool.ts";
@@ -23,7 +23,8 @@ export const readTool = tool({
   async call({ path, range, column, symbol, outline: brief }, { workspace }: Call) {
     if (!path && !symbol) throw new UserError("give a path or a symbol");
     const [place, options] = [workspace.locate(path), { cwd: workspace.cwd, retrieval }];
-    if (symbol) return (await findSymbol(symbol, place, { ...options, brief })).content;
+    const locate = (file: string): string => workspace.locate(file);
+    if (symbol) return (await findSymbols([symbol], [place], { ...options, brief, locate })).content;
     return (await (brief ? outline(place, { ...options, range }) : read(place, { ...options, range, column }))).content;
   },
 });

@@ -18,7 +18,7 @@ export function ledgerEntry(
   original: Spool,
 ): JournalEntry {
   const { format, reason, counter, tokensBefore, tokensAfter, fidelity, gaps, plugin } = report;
-  const { via = "library", cwd, session, command, exitCode, model, killed } = options;
+  const { via = "library", cwd, session, command, exitCode, model = options.readerModel, killed } = options;
   const hostTokens = options.hostTokens?.({ bytes: measures.bytes, tokens: tokensBefore }) ?? tokensBefore;
   const tokensHost = Math.round(hostTokens);
   return {

@@ -12,6 +12,8 @@ export interface CompressOptions
   numberedByHost?: boolean;
   /** Count tokens exactly for this model. */
   model?: string;
+  /** The model that reads the result, for the ledger's prices. Unlike `model`, it loads no tokenizer. */
+  readerModel?: string;
   /** Decide and report, but store and record nothing. */
   dryRun?: boolean;
   /** Change nothing, and record the output as a baseline. */

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import { closeSync, openSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { findTaskFile } from "../../src/frontends/agents/claude/task-file.ts";
 import { expectDigestOfCheck, largeModule, noisyProject } from "../support/noisy-project.ts";
+import { TC } from "../support/tc.ts";
 
 function hookIn(box) {
   const common = { session_id: "s", cwd: box.cwd, transcript_path: join(box.home, "s.jsonl"), tool_use_id: "call" };
@@ -99,50 +99,58 @@ describe("Claude Code's transcript", () => {
 });
 
 describe("the read guard", () => {
-  function offers(settings, { file = "src/big.ts", text = largeModule(200), env = {} } = {}) {
+  function guarded({ file = "src/big.ts", text = largeModule(200), env = {}, input = {}, calls = [] } = {}) {
     const box = noisyProject([], { files: { [file]: text } });
     Object.assign(box.env, env);
-    box.write(".claude/settings.json", JSON.stringify(settings).replaceAll("$PROJECT", box.cwd));
-    return hookIn(box)("PreToolUse", "Read", { file_path: join(box.cwd, file) }).permissionDecision === "deny";
+    const rows = calls.map((input) => ({ type: "assistant", message: { content: [{ type: "tool_use", input }] } }));
+    box.write(join(box.home, "s.jsonl"), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    const [filePath, numLines] = [join(box.cwd, file), text.split("\n").length];
+    const response = { type: "text", file: { filePath, content: text, startLine: 1, numLines, totalLines: numLines } };
+    const hook = hookIn(box);
+    expect(hook("PreToolUse", "Read", { file_path: filePath })).toBe("");
+    return hook("PostToolUse", "Read", { file_path: filePath, ...input }, response).updatedToolOutput?.file.cells[0]
+      .source;
   }
 
-  test.each([
-    "Read",
-    "*",
-    "Read(*.ts)",
-    "Read(./src/**)",
-    "Read(/src/big.ts)",
-    "Read(src)",
-    "Read(/$PROJECT/src/*)",
-    "Read(../project/src/*)",
-  ])("stands back for the rule %s", (rule) =>
-    expect([offers({ permissions: { deny: [rule] } }), offers({ permissions: { ask: [rule] } })]).toEqual([
-      false,
-      false,
-    ]),
-  );
-
-  test("stands back for another hook on Read, but not for unrelated rules", () => {
-    const hooksOn = (matcher) => ({ hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: "x" }] }] } });
-    expect([offers(hooksOn("Edit|Read")), offers(hooksOn("Bash"))]).toEqual([false, true]);
-    expect(offers({ permissions: { deny: ["Read(./.env)", "Read(~/.ssh/**)", "Edit(src/**)", "Bash(cat *)"] } })).toBe(
-      true,
-    );
+  test("follows its setting, needs an outline to offer, and lets a Read that asks for all of it pass", () => {
+    expect(guarded({ env: { TC_READ_GUARD: "0" } })).toBeUndefined();
+    expect(guarded({ text: largeModule(60), env: { TC_READ_GUARD: "2000" } })).toContain("priceOf1");
+    expect(guarded({ file: "notes.txt", text: "a line of plain words\n".repeat(4000) })).toBeUndefined();
+    expect(guarded({ input: { allow_large: true } })).toBeUndefined();
   });
 
-  test("follows its setting, and needs an outline to offer", () => {
-    expect(offers({}, { env: { TC_READ_GUARD: "0" } })).toBe(false);
-    expect(offers({}, { text: largeModule(60), env: { TC_READ_GUARD: "2000" } })).toBe(true);
-    expect(offers({}, { file: "notes.txt", text: "a line of plain words\n".repeat(4000) })).toBe(false);
+  const text = largeModule(200).replace("cart.address, 77)", 'cart.address, "no such region")');
+  const firstLinesShown = (...calls) =>
+    Array.from(guarded({ text, calls }).matchAll(/^(\d+)\texport/gm), ([, n]) => +n);
+
+  test.each([
+    [{ pattern: "\\bpriceOf12\\b" }, [73]],
+    [{ command: "cd src && grep -rn 'priceOf3(\\|priceOf150' . | head -5" }, [19, 901]],
+    [{ command: "/opt/bin/tokcut refs priceOf9" }, [55]],
+    [{ command: 'rg -n "such region" src/' }, [463]],
+    [{ command: "rg subtotal" }, []],
+    [{ command: "node run.js priceOf12" }, []],
+  ])("after the call %j, it shows the definitions at %j", (call, lines) => {
+    expect(firstLinesShown(call)).toEqual(lines);
+  });
+
+  test("a search is forgotten after a few other calls", () => {
+    expect(firstLinesShown({ pattern: "priceOf12" }, ...Array(6).fill({ command: "ls" }))).toEqual([]);
   });
 });
 
-test("without /proc, a task's file is found from its descriptor", () => {
+test("a session's start writes no prefix but tc's own", () => {
   const box = noisyProject([]);
-  const [, own] = ["other", "own"].map((task) => box.write(`claude-501/-app/s1/tasks/${task}.output`, ""));
-  const fd = openSync(own, "a");
-  process.env.CLAUDE_CODE_TMPDIR = box.cwd;
-  expect(findTaskFile(fd, "s1")).toBe(own);
-  delete process.env.CLAUDE_CODE_TMPDIR;
-  closeSync(fd);
+  box.env.CLAUDE_CODE_SHELL_PREFIX = join(box.cwd, "tokcut-shell");
+  hookIn(box)("SessionStart");
+  expect([box.env.CLAUDE_CODE_SHELL_PREFIX, join(box.home, ".claude")].filter(existsSync)).toEqual([]);
+});
+
+test("a host that drops the arguments of Claude Code's hook gets no answer, and a user still gets help", () => {
+  const box = noisyProject([]);
+  const env = { CLAUDE_PROJECT_DIR: box.cwd };
+  // As @cursor/sdk 1.2.0 runs it.
+  const script = `${TC} <<'CURSOR_HOOK_EOF'\n{"hook_event_name":"preToolUse","tool_name":"Shell"}\nCURSOR_HOOK_EOF`;
+  expect(box.exec(["sh", "-c", script], { env })).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  expect(box.tc([], { env }).stdout).toContain("tc init");
 });

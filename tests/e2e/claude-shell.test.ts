@@ -130,21 +130,42 @@ describeWithClients("commands in Claude Code", () => {
     expect(alive.text).toBe("gone");
   });
 
-  clientTest("it works in the sandbox", async () => {
+  for (const ownTemp of [false, true]) {
+    clientTest(`it works in the sandbox${ownTemp ? ", with CLAUDE_CODE_TMPDIR set" : ""}`, async () => {
+      const box = noisyProject(["claude"]);
+      const sandboxed = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+      editSettings(box, (settings) => Object.assign(settings, { sandbox: sandboxed }));
+      const turns = [
+        bash("confined", "touch ~/outside"),
+        bash("failing", "./check 100000 3"),
+        bash("passing", "./check 2000 0"),
+        ({ failing }) => bash("fromFailing", `${footerCommand(failing.text)} 50001-50100`),
+        ({ passing }) => bash("fromPassing", `${footerCommand(passing.text)} 101-200`),
+      ];
+      const env = ownTemp ? { CLAUDE_CODE_TMPDIR: join(box.root, "own") } : {};
+      const { confined, failing, passing, fromFailing, fromPassing } = await play(box, turns, { env });
+      expect(confined.text).toContain("Read-only file system");
+      expectDigestOfCheck(failing.text, 100000, 3);
+      expectDigestOfCheck(passing.text, 2000, 0);
+      expect([itemsIn(fromFailing.text), itemsIn(fromPassing.text)]).toEqual([100, 100]);
+    });
+  }
+
+  for (const enabled of [false, true]) {
+    clientTest(`failures are digested after /clear, ${enabled ? "in" : "outside"} the sandbox`, async () => {
+      const box = noisyProject(["claude"]);
+      editSettings(box, (settings) => Object.assign(settings, { sandbox: { enabled } }));
+      const turns = [bash("before", "./check 900 3"), { say: "done" }, bash("after", "./check 5000 3")];
+      const { after } = await play(box, turns, { prompts: ["go", "/clear", "go on"] });
+      expectDigestOfCheck(after.text, 5000, 3);
+    });
+  }
+
+  clientTest("a session's start restores a deleted prefix", async () => {
     const box = noisyProject(["claude"]);
-    const sandboxed = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
-    editSettings(box, (settings) => Object.assign(settings, { sandbox: sandboxed }));
-    const { confined, failing, passing, fromFailing, fromPassing } = await play(box, [
-      bash("confined", "touch ~/outside"),
-      bash("failing", "./check 100000 3"),
-      bash("passing", "./check 2000 0"),
-      ({ failing }) => bash("fromFailing", `${footerCommand(failing.text)} 50001-50100`),
-      ({ passing }) => bash("fromPassing", `${footerCommand(passing.text)} 101-200`),
-    ]);
-    expect(confined.text).toContain("Read-only file system");
-    expectDigestOfCheck(failing.text, 100000, 3);
-    expectDigestOfCheck(passing.text, 2000, 0);
-    expect([itemsIn(fromFailing.text), itemsIn(fromPassing.text)]).toEqual([100, 100]);
+    rmSync(join(box.home, ".claude", "tokcut-shell"));
+    expectDigestOfCheck((await play(box, [bash("failing", "./check 900 3")])).failing.text, 900, 3);
+    expect(box.tc(["doctor"]).status).toBe(0);
   });
 
   clientTest("two parallel subagents each get their own whole digests", async () => {

@@ -1,6 +1,6 @@
 // Claude Code's tools other than Bash, after `tc init claude`.
 import { expect } from "bun:test";
-import { symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { bash, clientTest, editSettings, play, read, subagent } from "../support/claude-session.ts";
 import { describeWithClients, mergeJson } from "../support/clients.ts";
@@ -76,43 +76,56 @@ describeWithClients("tools in Claude Code", () => {
     }
   });
 
-  clientTest("the read guard offers an outline once, and never for a range", async () => {
-    const box = noisyProject(["claude"], { files: { "big.ts": largeModule(200), "small.ts": largeModule(50) } });
-    const [big, small] = ["big.ts", "small.ts"].map((name) => join(box.cwd, name));
-    const { ranged, first, second, little } = await play(box, [
+  clientTest("the read guard offers an outline once, with what was searched for, and never for a range", async () => {
+    const files = { "big.ts": largeModule(200), "small.ts": largeModule(50), "paged.ts": largeModule(700) };
+    const box = noisyProject(["claude"], { files });
+    const [big, small, paged] = Object.keys(files).map((name) => join(box.cwd, name));
+    const edit = { name: "Edit", input: { file_path: big, old_string: "priceOf7(", new_string: "costOf7(" } };
+    const turns = [
       read("ranged", big, { offset: 601, limit: 2 }),
-      read("first", big),
+      bash("search", "grep -l priceOf42 *.ts"),
+      // The transcript is written a moment after a call, which a real model's delay covers.
+      () => Bun.sleep(500).then(() => read("first", big)),
+      edit,
       read("second", big),
-      read("little", small),
-    ]);
+      read("paged", paged),
+    ];
+    const { ranged, first, second, ...rest } = await play(box, turns, { args: ["--allowedTools", "Bash,Edit"] });
     expect(ranged.text).toContain("601\texport function priceOf100(");
+    expect(first.isError).toBe(false);
     expect(first.text).toContain("repeat this Read");
-    expect(first.text).toMatch(/601-605.*priceOf100/);
-    expect(first.text).not.toContain("subtotal");
-    expect(second.text).toContain("1198\t  return Math.round(subtotal - discount + shippingFor(cart.address, 199));");
-    expect(little.text).toContain("1\texport function priceOf0(");
+    expect(first.text).toMatch(/^601-605.*priceOf100/m);
+    expect(first.text.match(/^\d+\t.*/gm)).toEqual(
+      [253, 254, 255, 256, 257].map((line) => `${line}\t${files["big.ts"].split("\n")[line - 1]}`),
+    );
+    expect(readFileSync(big, "utf8")).toContain("costOf7(");
+    expect(second.text.match(/^\d+\t {2}const subtotal/gm)).toHaveLength(200);
+    expect(rest.paged.text).toMatch(/\b4\d{3} lines/);
+    expect((await play(box, [read("little", small)])).little.text).toContain("1\texport function priceOf0(");
   });
 
-  clientTest("a file that the user's rules protect yields no outline", async () => {
-    const source = largeModule(200);
-    const files = { "secret/a.ts": source, "asked.ts": source, "flagged.ts": source };
-    const box = noisyProject(["claude"], { files });
-    const outside = box.write(join(box.home, "outside.ts"), source);
-    symlinkSync("secret/a.ts", join(box.cwd, "link.ts"));
-    editSettings(box, ({ permissions }) =>
-      Object.assign(permissions, { deny: ["Read(./secret/**)"], ask: ["Read(asked.ts)"] }),
-    );
-    const paths = [...["secret/a.ts", "link.ts", "asked.ts"].map((name) => join(box.cwd, name)), outside];
-    const bySettings = await play(
-      box,
-      paths.map((path) => read(path, path)),
-    );
-    const byFlag = await play(box, [read("flagged", join(box.cwd, "flagged.ts"))], {
-      args: ["--disallowedTools", "Read(./flagged.ts)"],
+  for (const matcher of ["Bash", "Bash|Read"]) {
+    clientTest(`a protected file yields no outline, with tc's PreToolUse hook on ${matcher}`, async () => {
+      const names = ["secret/a.ts", "asked.ts", "flagged.ts", "hooked.ts", "open.ts"];
+      const box = noisyProject(["claude"], { files: Object.fromEntries(names.map((it) => [it, largeModule(200)])) });
+      const outside = box.write(join(box.home, "outside.ts"), largeModule(200));
+      symlinkSync("secret/a.ts", join(box.cwd, "link.ts"));
+      editSettings(box, ({ permissions, hooks }) => {
+        Object.assign(permissions, { deny: ["Read(./secret/**)"], ask: ["Read(asked.ts)"] });
+        // The second matcher is the one that version 0.1.0 set up.
+        hooks.PreToolUse[0].matcher = matcher;
+      });
+      const plugin = join(box.home, ".claude/skills/guard");
+      const refusal = [{ matcher: "Read", hooks: [{ type: "command", command: "! grep -q hooked.ts || exit 2" }] }];
+      box.write(join(plugin, ".claude-plugin/plugin.json"), '{"name":"guard"}');
+      box.write(join(plugin, "hooks/hooks.json"), JSON.stringify({ hooks: { PreToolUse: refusal } }));
+      const [open, ...paths] = [...["link.ts", ...names].map((name) => join(box.cwd, name)).reverse(), outside];
+      const turns = [open, ...paths].map((path) => read(path, path));
+      const results = await play(box, turns, { args: ["--disallowedTools", "Read(./flagged.ts)"] });
+      expect(results[open].text).toContain("repeat this Read");
+      for (const path of paths) expect(results[path].isError).toBe(true);
+      const received = JSON.stringify(results.requests.at(-1).body.messages);
+      expect(received.match(/outline of/g)).toHaveLength(1);
     });
-    for (const result of [...paths.map((path) => bySettings[path]), byFlag.flagged]) {
-      expect(result.isError).toBe(true);
-      expect(result.text).not.toContain("priceOf");
-    }
-  });
+  }
 });

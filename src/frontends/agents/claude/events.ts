@@ -11,6 +11,7 @@ export interface ClaudeEvent {
   prompt_id?: string;
   transcript_path?: string;
   cwd: string;
+  model?: string;
   context_window?: { context_window_size?: number };
   tool_name?: string;
   tool_use_id?: string;
@@ -20,18 +21,26 @@ export interface ClaudeEvent {
 
 export interface ToolInput {
   command?: string;
+  description?: string;
   run_in_background?: boolean;
   file_path?: string;
   offset?: number;
   limit?: number;
-  pages?: string;
+  allow_large?: boolean;
   pattern?: string;
 }
 
 /** One agent's call: enough to find its memory and its transcript. */
 export type Asker = Pick<
   ClaudeEvent,
-  "session_id" | "agent_id" | "prompt_id" | "transcript_path" | "context_window" | "tool_use_id"
+  | "session_id"
+  | "agent_id"
+  | "prompt_id"
+  | "transcript_path"
+  | "model"
+  | "context_window"
+  | "tool_use_id"
+  | "tool_input"
 >;
 
 export interface BashResponse {
@@ -45,7 +54,20 @@ export interface BashResponse {
   backgroundTaskId?: string;
 }
 
-/** The client drops an output that lacks the result's own shape, so each is a copy with one field changed. */
+export interface ReadResponse {
+  type: string;
+  file: {
+    filePath: string;
+    content: string;
+    startLine: number;
+    numLines: number;
+    totalLines: number;
+    /** The content is only the file's first page, and the client says so beside the result. */
+    truncatedByTokenCap?: boolean;
+  };
+}
+
+/** The client drops an output that lacks the result's own shape. */
 export interface Replacement {
   updatedToolOutput: unknown;
   additionalContext?: string;

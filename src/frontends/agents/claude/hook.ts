@@ -1,20 +1,7 @@
 // Routes Claude Code's hook events. This runs twice for each command, so all else is loaded late.
-import { statSync } from "node:fs";
 import { SHORTEST_BYTES } from "../../../conversation/tool-results/limits.ts";
-import type { BashResponse, ClaudeEvent, Replacement } from "./events.ts";
+import type { BashResponse, ClaudeEvent, ReadResponse, Replacement } from "./events.ts";
 import { closeCall, isRemembered, noteCall } from "./notes.ts";
-
-/** No smaller file is worth an extra turn, whatever the setting. */
-const SMALLEST_GUARDED_BYTES = 8000;
-
-async function beforeRead(event: ClaudeEvent): Promise<object | undefined> {
-  const { file_path: file, offset, limit, pages } = event.tool_input ?? {};
-  if (!file || (offset ?? limit ?? pages ?? null) !== null) return undefined;
-  const { size } = statSync(file);
-  if (size < SMALLEST_GUARDED_BYTES) return undefined;
-  const reason = await (await import("./read-guard.ts")).outlineInstead(event, file, size);
-  return reason ? { permissionDecision: "deny", permissionDecisionReason: reason } : undefined;
-}
 
 const isLong = ({ tool_response }: ClaudeEvent): boolean => JSON.stringify(tool_response).length >= SHORTEST_BYTES;
 
@@ -27,13 +14,16 @@ async function afterCommand(event: ClaudeEvent): Promise<Replacement | undefined
   return (await import("./commands.ts")).replaceCommandResult(event, response, isDue);
 }
 
-async function outputFor(event: ClaudeEvent): Promise<object | undefined> {
+async function outputFor(event: ClaudeEvent): Promise<Replacement | undefined> {
   const { hook_event_name: name, tool_name: tool } = event;
+  if (name === "SessionStart") (await import("./shim.ts")).restoreShim();
   if (name === "SessionStart" || name === "PreCompact") return void (await import("./memory.ts")).resetSession(event);
   if (name === "PreToolUse" && tool === "Bash") return void noteCall(event);
-  if (name === "PreToolUse" && tool === "Read") return beforeRead(event);
   if (name.startsWith("PostToolUse") && tool === "Bash") return afterCommand(event);
-  if (name === "PostToolUse" && isLong(event)) return (await import("./results.ts")).replaceResult(event);
+  if (name !== "PostToolUse" || !isLong(event)) return undefined;
+  return tool === "Read"
+    ? (await import("./read.ts")).replaceRead(event, event.tool_response as ReadResponse)
+    : (await import("./results.ts")).replaceResult(event);
 }
 
 export async function answer(event: ClaudeEvent): Promise<object | undefined> {

@@ -1,7 +1,7 @@
 /**
- * Claude Code. A PostToolUse hook replaces successful results (results.ts). No hook can replace a failure,
- * so a shell prefix covers those (shim.ts, shell.ts). PreToolUse notes who runs each command, and guards
- * whole-file Reads (read-guard.ts). The hook's entry is hook.ts, which loads none of this file.
+ * Claude Code. A PostToolUse hook replaces successful results (commands.ts, read.ts, results.ts). No hook can replace a failure,
+ * so a shell prefix covers those (shim.ts, shell.ts). PreToolUse notes who runs each command.
+ * The hook's entry is hook.ts, which loads none of this file.
  */
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
@@ -10,10 +10,10 @@ import { shellWord } from "../../../system/shell.ts";
 import { folderOf, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
 import type { Agent, Entry, Part, Place } from "../types.ts";
 import { hasOpenSession, type Layer, layersOf, userFolder } from "./settings.ts";
-import { EARLIER_PREFIX, PREFIX, SHIM_NAME, shimText } from "./shim.ts";
+import { EARLIER_PREFIX, PREFIX, SHIM_NAME, shimFile, shimText } from "./shim.ts";
 
 const MATCHERS: Record<string, string | undefined> = {
-  PreToolUse: "Bash|Read",
+  PreToolUse: "Bash",
   PostToolUse: "^(Bash|Read|Grep|Glob|WebFetch|mcp__.*)$",
   PostToolUseFailure: "Bash",
   SessionStart: undefined,
@@ -28,8 +28,6 @@ function settingsFile(place: Place): string {
     : join(userFolder(place.home), "settings.json");
 }
 
-/** Never in the project, where a sandboxed command could edit it, and a move would break every command. */
-const shimFile = ({ home }: Place): string => join(userFolder(home), SHIM_NAME);
 const isShim = (prefix: unknown): boolean => typeof prefix === "string" && prefix.endsWith(`/${SHIM_NAME}`);
 const layersAt = ({ home, project }: Place): Layer[] => layersOf(home, project ?? projectOf());
 
@@ -55,17 +53,21 @@ function prefixParts(place: Place): Part[] {
     value,
   });
   const earlier = own ?? inherited;
-  const isInUse = process.env[PREFIX] === shimFile(place) || hasOpenSession(place.home);
+  const isInUse = process.env[PREFIX] === shimFile(place.home) || hasOpenSession(place.home);
   return [
     {
       kind: "file",
       name: "shell shim",
-      file: shimFile(place),
+      file: shimFile(place.home),
       text: shimText(place.program),
       executable: true,
       isInUse,
     },
-    { ...member("shell prefix", PREFIX, shimFile(place)), isOurs: isShim, displaces: isInherited ? undefined : own },
+    {
+      ...member("shell prefix", PREFIX, shimFile(place.home)),
+      isOurs: isShim,
+      displaces: isInherited ? undefined : own,
+    },
     ...(earlier ? [{ ...member("your earlier prefix", EARLIER_PREFIX, earlier), isOurs: () => true }] : []),
   ];
 }
@@ -120,7 +122,7 @@ export default {
     const script = "true && eval ./check && pwd -P >| /dev/null";
     return [
       { route: "hook", argv: [place.program, ...HOOK_ARGS], event },
-      { route: "shell prefix", argv: [shimFile(place), script], env: { SHELL: "/bin/sh", [EARLIER_PREFIX]: "" } },
+      { route: "shell prefix", argv: [shimFile(place.home), script], env: { SHELL: "/bin/sh", [EARLIER_PREFIX]: "" } },
     ];
   },
 

@@ -12,21 +12,20 @@ export interface CallNote extends Asker {
   time: number;
 }
 
-type Call = Asker & Pick<ClaudeEvent, "tool_input">;
-
 const keyOf = (...texts: (string | undefined)[]): string => hashOf(texts.join("\0"));
 const allNotes = (): string => join(statePaths().data, CLAUDE_NOTES);
 const notePath = (session: string, name = ""): string => join(allNotes(), keyOf(session), name);
 
-const callPath = ({ session_id, tool_input, tool_use_id }: Call): string =>
+const callPath = ({ session_id, tool_input, tool_use_id }: Asker): string =>
   notePath(session_id, `${keyOf(tool_input?.command)}-${keyOf(tool_use_id)}`);
 const shellPath = ({ session_id, agent_id }: Asker): string => notePath(session_id, `shell-${keyOf(agent_id)}`);
 const taskPath = (session: string, task: string): string => notePath(session, `task-${keyOf(task)}`);
 
 /** Records who is about to run a command. */
 export function noteCall(event: ClaudeEvent): void {
-  const { session_id, agent_id, prompt_id, transcript_path, context_window, tool_use_id, tool_input } = event;
-  const asker: Asker = { session_id, agent_id, prompt_id, transcript_path, context_window, tool_use_id };
+  const { session_id, agent_id, prompt_id, transcript_path, model, context_window, tool_use_id, tool_input } = event;
+  const asker: Asker = { session_id, agent_id, prompt_id, transcript_path, model, context_window, tool_use_id };
+  asker.tool_input = { description: tool_input?.description };
   const isBackground = tool_input?.run_in_background === true;
   writePrivate(callPath(event), JSON.stringify({ ...asker, isBackground, time: Date.now() } satisfies CallNote));
 }
@@ -45,7 +44,7 @@ function succeeds(change: () => void): boolean {
  * Turns the call's note into the record that its agent has a shell, or that its command runs on as `task`.
  * Only the first to try succeeds: the shell prefix or the hook.
  */
-export function closeCall(call: Call, task?: string): boolean {
+export function closeCall(call: Asker, task?: string): boolean {
   return succeeds(() => renameSync(callPath(call), task ? taskPath(call.session_id, task) : shellPath(call)));
 }
 

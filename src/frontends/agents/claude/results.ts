@@ -1,14 +1,12 @@
-// The results of tools other than Bash.
+// The results of tools other than Bash and Read.
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { CompressOptions } from "../../../compress/types.ts";
 import { digestOf, hostShows } from "../../../conversation/tool-results/digest-of.ts";
 import { maskSecrets } from "../../../store/secrets.ts";
 import { writePrivate } from "../../../system/files.ts";
-import { shellWord } from "../../../system/shell.ts";
 import { contextOf } from "./context.ts";
 import { type ClaudeEvent, PREVIEW_CHARS, type Replacement, sessionFolder } from "./events.ts";
-import { currentMemory } from "./memory.ts";
 import { hasUsedShell } from "./notes.ts";
 
 const LIMITS = { Grep: 20_000, other: 50_000 };
@@ -19,39 +17,9 @@ interface TextBlock {
   text?: string;
 }
 
-interface ReadResponse {
-  type: string;
-  file: { filePath: string; content: string; startLine: number; numLines: number; totalLines: number };
-}
-
 function savedResults(event: ClaudeEvent): string | undefined {
   const folder = sessionFolder(event);
   return folder && join(folder, "tool-results");
-}
-
-/** The client numbers what it gets from `startLine` on, so only memory may shorten a Read, and only at its ends. */
-async function forRead(event: ClaudeEvent, response: ReadResponse): Promise<Replacement | undefined> {
-  if (response.type !== "text") return undefined;
-  const { filePath, content, startLine, numLines, totalLines } = response.file;
-  const last = startLine + numLines - 1;
-  const command = `sed -n '${startLine},${last < totalLines ? last : "$"}p' ${shellWord(filePath)}`;
-  const digest = await digestOf({ text: content }, command, () => ({
-    session: currentMemory(event),
-    via: "claude",
-    cwd: event.cwd,
-    tool: "Read",
-    numberedByHost: true,
-    retrieval: () => "repeat this Read",
-  }));
-  if (digest?.reason !== "remembered") return undefined;
-  const blankLastLine = content.endsWith(`${digest.content}\n`) ? "\n" : "";
-  const text = digest.startLine ? digest.content + blankLastLine : digest.content.trimEnd().replaceAll("\n", " ");
-  const lines = {
-    content: text,
-    startLine: startLine + (digest.startLine ?? 1) - 1,
-    numLines: text.split("\n").length,
-  };
-  return { updatedToolOutput: { ...response, file: { ...response.file, ...lines } }, additionalContext: digest.note };
 }
 
 /**
@@ -129,7 +97,6 @@ const BY_TOOL: Record<string, (event: ClaudeEvent, response: never) => Promise<u
 /** What the model is to get instead, if anything. */
 export async function replaceResult(event: ClaudeEvent): Promise<Replacement | undefined> {
   const tool = event.tool_name ?? "";
-  if (tool === "Read") return forRead(event, event.tool_response as ReadResponse);
   const replace = tool.startsWith("mcp__") ? forMcp : BY_TOOL[tool];
   const updatedToolOutput = await replace?.(event, event.tool_response as never);
   return updatedToolOutput ? { updatedToolOutput } : undefined;

@@ -1,13 +1,13 @@
 // Reads Claude Code's own settings, in all their layers.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type ParseError, parse } from "jsonc-parser";
+import { parse } from "jsonc-parser";
+import { orNothing } from "../../../system/errors.ts";
 import { namesIn } from "../../../system/files.ts";
+import { managedPolicies } from "../../../system/managed-policy.ts";
 
 export interface ClaudeSettings {
   env?: Record<string, string>;
-  permissions?: Partial<Record<"allow" | "ask" | "deny", string[]>>;
-  hooks?: Record<string, { matcher?: string; hooks?: { args?: string[] }[] }[]>;
   disableAllHooks?: boolean;
   allowManagedHooksOnly?: boolean;
 }
@@ -15,36 +15,35 @@ export interface ClaudeSettings {
 export interface Layer {
   file: string;
   settings: ClaudeSettings;
-  /** The file could not be read in full. */
-  isUnclear: boolean;
 }
 
-const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
 
 export const userFolder = (home: string): string => process.env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 
-function read(file: string): Layer {
-  try {
-    const errors: ParseError[] = [];
-    const settings = parse(readFileSync(file, "utf8").trim() || "{}", errors, { allowTrailingComma: true });
-    return { file, settings: settings ?? {}, isUnclear: errors.length > 0 };
-  } catch {
-    return { file, settings: {}, isUnclear: true };
-  }
+function layerOf(file: string, json = orNothing(() => readFileSync(file, "utf8")) ?? ""): Layer {
+  return { file, settings: parse(json.trim(), [], { allowTrailingComma: true }) ?? {} };
 }
 
-/** The settings files that exist, the weakest first. */
+/** The settings that exist, the weakest first. */
 export function layersOf(home: string, project: string): Layer[] {
-  const dropIns = join(MANAGED, "managed-settings.d");
+  const managed = MANAGED_FOLDERS[process.platform] ?? "/etc/claude-code";
+  const dropIns = join(managed, "managed-settings.d");
   const files = [
     join(userFolder(home), "settings.json"),
     join(project, ".claude", "settings.json"),
     join(project, ".claude", "settings.local.json"),
-    join(MANAGED, "managed-settings.json"),
+    join(managed, "managed-settings.json"),
     ...namesIn(dropIns).map((name) => join(dropIns, name)),
     join(userFolder(home), "remote-settings.json"),
   ];
-  return [...new Set(files)].filter(existsSync).map(read);
+  return [
+    ...[...new Set(files)].filter(existsSync).map((file) => layerOf(file)),
+    ...managedPolicies("com.anthropic.claudecode", "ClaudeCode").map(({ source, json }) => layerOf(source, json)),
+  ];
 }
 
 function isRunning(pid: number): boolean {

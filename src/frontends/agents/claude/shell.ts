@@ -1,5 +1,5 @@
 // tc's side of the shell prefix (see shim.ts). The client cuts a failure's output before any hook sees it.
-import { fstatSync, ftruncateSync, realpathSync, writeFileSync } from "node:fs";
+import { fstatSync, ftruncateSync, writeSync } from "node:fs";
 import { basename } from "node:path";
 import type { CompressOptions } from "../../../compress/types.ts";
 import { digestOf, hostShows } from "../../../conversation/tool-results/digest-of.ts";
@@ -50,13 +50,15 @@ export async function digestFinished(exitCode: number, script: string): Promise<
   const asker = onlyAsker(calls);
   if (size < SHORTEST_BYTES && !(asker && isRemembered(asker, command))) return;
   const file = taskFile(OUTPUT, session);
-  if (!file || calls[0]?.isBackground || isBackgroundTask(session, basename(realpathSync(file), ".output"))) return;
+  if (!file || calls[0]?.isBackground || isBackgroundTask(session, basename(file, ".output"))) return;
 
+  // In the sandbox the original goes to the temporary folder. The script has given commands this one, which is writable.
+  if (process.env.CLAUDE_TMPDIR) process.env.TMPDIR = process.env.CLAUDE_TMPDIR;
   const digest = await digestOf({ file }, command, () => ({ ...failureOptions(asker, command), exitCode }));
   // A process that the command left behind may have written more.
   if (!digest || fstatSync(OUTPUT).size !== size) return;
-  const content = Buffer.from(digest.content);
-  // Written over the old text first: that needs no new space, so a full disk loses nothing.
-  writeFileSync(file, content, { flag: "r+" });
-  ftruncateSync(OUTPUT, content.length);
+  // Through the descriptor, since the sandbox lets no path in that folder be opened for writing.
+  // The digest is smaller than what is cut, so it fits even on a full disk.
+  ftruncateSync(OUTPUT, 0);
+  writeSync(OUTPUT, digest.content, 0);
 }

@@ -1,20 +1,29 @@
-import { existsSync, fstatSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+// The shell prefix is handed its output file open for writing only, and macOS cannot open a descriptor afresh.
+// So the file is looked up by its inode, in TEMP/claude-UID/PROJECT/SESSION/tasks/, on every system alike.
+import { fstatSync, readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { orNothing } from "../../../system/errors.ts";
 
-/** Looks among the session's task files for the one that is open as `fd`. */
-export function findTaskFile(fd: number, session: string): string | undefined {
-  const { dev, ino } = fstatSync(fd);
-  const tasks = new Bun.Glob(`claude*/*/${session}/tasks/*.output`);
-  for (const cwd of [process.env.CLAUDE_CODE_TMPDIR, "/tmp", process.env.TMPDIR]) {
-    if (!cwd || !existsSync(cwd)) continue;
-    for (const name of tasks.scanSync({ cwd })) {
-      const stats = statSync(resolve(cwd, name));
-      if (stats.dev === dev && stats.ino === ino) return resolve(cwd, name);
-    }
-  }
+const pathsIn = (folder: string): string[] =>
+  orNothing(() => readdirSync(folder).map((name) => join(folder, name))) ?? [];
+
+const isClients = (folder: string): boolean => /^claude(?:-\d+)?$/.test(basename(folder));
+
+function* taskFiles(session: string): Generator<string> {
+  const temporary = [process.env.CLAUDE_CODE_TMPDIR, process.env.TMPDIR, "/tmp"].flatMap((folder) => folder || []);
+  // In the sandbox, the variables name the client's own folder and not the one around it.
+  const roots = temporary.flatMap((folder) => [folder, join(folder, `claude-${process.getuid?.()}`)]);
+  const projects = [...new Set(roots)].filter(isClients).flatMap(pathsIn);
+  for (const project of projects) yield* pathsIn(join(project, session, "tasks"));
+  // After /clear the session has a new id, but the client goes on writing under the first one.
+  for (const project of projects) for (const other of pathsIn(project)) yield* pathsIn(join(other, "tasks"));
 }
 
-/** A path by which to read the file that `fd` only writes to. Only Linux can open a descriptor afresh. */
+/** The path of the task file that is open as `fd`. */
 export function taskFile(fd: number, session: string): string | undefined {
-  return process.platform === "linux" ? `/proc/self/fd/${fd}` : findTaskFile(fd, session);
+  const own = fstatSync(fd, { bigint: true });
+  return taskFiles(session).find((path) => {
+    const stats = orNothing(() => statSync(path, { bigint: true }));
+    return stats?.dev === own.dev && stats.ino === own.ino;
+  });
 }

@@ -1,11 +1,11 @@
 // Which agents and which of their parts a set-up is about.
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { configPath } from "../../../config/edit.ts";
 import { UserError } from "../../../system/errors.ts";
 import { projectOf } from "../../../system/files.ts";
-import { programName } from "../../../system/shell.ts";
+import { programName, stablePath } from "../../../system/shell.ts";
 import { AGENTS } from "../index.ts";
 import type { Agent, Layout, Part, Place } from "../types.ts";
 import { gatewayLink } from "./gateway.ts";
@@ -22,14 +22,6 @@ export interface Target {
   name: string;
   agent: Agent;
   place: Place;
-}
-
-/** A link on PATH outlives an upgrade that moves the file behind it, as Homebrew's does. */
-function stablePath(): string {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  const links = ["tokcut", "tc"].flatMap((name) => folders.map((folder) => join(folder, name)));
-  const lasts = (path: string): boolean => !/[/_](?:npx|fnm_multishells)\//.test(path);
-  return links.find((it) => lasts(it) && existsSync(it) && realpathSync(it) === process.execPath) ?? process.execPath;
 }
 
 export function placeHere(inProject: boolean): Place {

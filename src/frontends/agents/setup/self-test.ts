@@ -31,8 +31,8 @@ function optionsFor({ folder }: Sample, extra: object = {}): SpawnOptions {
 
 /** Throws unless the route gives a digest that keeps the failure, and whose id brings the original back. */
 export function runSelfTest({ argv, event, env, resultFile }: SelfTest, sample: Sample, { program }: Place): void {
-  // Laid out as Claude Code's task files are, which is where the shell prefix looks on macOS.
-  const printed = join(sample.folder, "claude", "project", SESSION, "tasks", "printed.output");
+  // Laid out as Claude Code's task files are, which is where the shell prefix looks.
+  const printed = join(sample.folder, `claude-${process.getuid?.()}`, "project", SESSION, "tasks", "printed.output");
   const stdout = withParents(printed, (path) => openSync(path, "w"));
   const session = { CLAUDE_CODE_TMPDIR: sample.folder, CLAUDE_CODE_SESSION_ID: SESSION };
   const stdin = Buffer.from(JSON.stringify(event ?? {}));

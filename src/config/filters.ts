@@ -46,6 +46,7 @@ const FILTER_FIELDS = {
   commands: textList,
   signatures,
   prefix: text,
+  timing: patterns,
   rules: tables,
   head: wholeNumber(0),
   tail: wholeNumber(0),
@@ -84,7 +85,7 @@ const SECTIONS = {
     required: [],
   },
 };
-const PATTERN_KEYS = ["prefix", "match", "unless", ...RULE_PATTERNS];
+const PATTERN_KEYS = ["prefix", "timing", "match", "unless", ...RULE_PATTERNS];
 
 /** Compiles a pattern that runs in linear time. Throws a `UserError` that names its fault. */
 export function linearPattern(source: string): RE2JS & Pattern {

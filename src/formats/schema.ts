@@ -67,6 +67,8 @@ export interface FormatSpec {
   signatures?: string[];
   /** What the tool puts before the lines of other tools. Rules see each line without it. */
   prefix?: string;
+  /** Lines that differ in every run, with a group `time` around the tool's own timing or a stack frame's address. */
+  timing?: string | string[];
   rules?: RuleSpec[];
   /** Of the lines that no rule names, show only the first `head` and the last `tail`. */
   head?: number;

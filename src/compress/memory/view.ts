@@ -1,8 +1,8 @@
 // One output as memory sees it: the lines that the agent is about to get, and their hashes.
 import { resolve } from "node:path";
-import { fileReadOf } from "../../digest/file-read.ts";
 import type { Digest, DigestOptions, PrintedLine } from "../../digest/types.ts";
 import { programOf, readKindOf } from "../../shell/command.ts";
+import { fileReadOf } from "../../shell/file-read.ts";
 
 const LINE_NUMBER = /^ *(\d+)[\t→]/;
 const READ_REASONS = /^(?:source|file-read)$/;

@@ -1,6 +1,6 @@
 // Which lines of which file a command prints, where it does nothing else.
 import type { Command } from "unbash";
-import { argvOf, scriptOf, statementsOf } from "../shell/command.ts";
+import { argvOf, scriptOf, statementsOf } from "./command.ts";
 
 export interface FileRead {
   path: string;

@@ -42,7 +42,7 @@ export function ledgerEntry(
     signalFound: fidelity.found,
     gaps,
     hides: report.id ? true : undefined,
-    sent: content && original.maskExcerpt(new TextDecoder().decode(content) + (report.note ?? "")),
+    sent: content && (original.maskExcerpt(new TextDecoder().decode(content) + (report.note ?? "")) ?? null),
     killed,
     ...measures,
   };

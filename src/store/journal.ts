@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { LineRange } from "../digest/types.ts";
 import { orNothing } from "../system/errors.ts";
 import { hashOf, inWritableFolder, projectOf, writePrivate } from "../system/files.ts";
-import { LONGEST_SECRET } from "./secret-rules.ts";
+import { LONGEST_SECRET } from "./secrets/rule.ts";
 import { maskSecrets } from "./secrets.ts";
 import { keepSent } from "./sent.ts";
 
@@ -57,8 +57,8 @@ export interface JournalRecord {
 /** A record as its writer knows it: with the folder, and the session and command in the clear. */
 export interface JournalEntry extends Omit<JournalRecord, "time" | "project" | "digest"> {
   cwd?: string;
-  /** The text that was sent in place of the original, already masked. */
-  sent?: string;
+  /** The text that was sent in place of the original, already masked, or null if it cannot be kept. */
+  sent?: string | null;
 }
 
 /** Days since 1970, which is cheaper to work out than a date. */
@@ -78,7 +78,10 @@ export function record({ cwd, sent, ...entry }: JournalEntry): void {
       // Masked before it is cut, since half a token no longer looks like one.
       command: command && maskSecrets(command.slice(0, LONGEST_SECRET)).slice(0, LONGEST_COMMAND),
       gaps: gaps.length ? gaps.slice(0, MOST_GAPS) : undefined,
-      digest: id && sent !== undefined ? (orNothing(() => keepSent(id, { text: sent, gaps })) ?? "") : undefined,
+      digest:
+        id && sent !== undefined
+          ? orNothing(() => sent !== null && keepSent(id, { text: sent, gaps })) || ""
+          : undefined,
     };
     const text = `${JSON.stringify(line)}\n`;
     inWritableFolder((folder) => writePrivate(join(folder, JOURNAL, journalName(line.time)), text, "a"));

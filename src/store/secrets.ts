@@ -1,56 +1,103 @@
-// Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look.
+// Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look,
+// and the rules in secrets/ judge them.
 import { LiteralSet } from "../kernel/literals.ts";
-import { LONGEST_SECRET, MASK, NEAR, SECRET_RULES, type SecretRule, type Span } from "./secret-rules.ts";
+import { namedValue } from "./secrets/named.ts";
+import { LONGEST_LEAD, LONGEST_SECRET, MASK, type SecretRule, type Span } from "./secrets/rule.ts";
+import { UNNAMED_RULES } from "./secrets/unnamed.ts";
 
 /** How ASCII is laid out: in bytes, or in the low or high half of UTF-16 units. */
 export type Layout = "bytes" | "utf16le" | "utf16be";
 
 export interface Masked {
-  /** The same array if nothing was masked. */
+  /** Shares the memory of what was given if nothing was masked. */
   bytes: Uint8Array;
-  count: number;
+  /** How many of the given bytes it stands for. */
+  length: number;
+  /** The values that were masked, with one character for each byte. */
+  values: string[];
 }
 
-let candidates: { literals: LiteralSet; rules: SecretRule[] } | undefined;
-
-function compileCandidates(): { literals: LiteralSet; rules: SecretRule[] } {
-  const pairs = SECRET_RULES.flatMap((rule) => rule.literals.map((literal) => ({ literal, rule })));
-  pairs.sort((a, b) => (a.literal < b.literal ? -1 : 1));
-  return { literals: new LiteralSet(pairs.map((pair) => pair.literal)), rules: pairs.map((pair) => pair.rule) };
+interface Found {
+  /** The values, in order. They may overlap. */
+  spans: Span[];
+  /** For each secret, the text from its literal to its value. */
+  extents: Span[];
 }
 
-/** One character per byte, so that offsets in the string are offsets in the bytes. */
-function latin1(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+const LONGEST_LITERAL = 16;
+/** A value may start this far after its key, on another line. */
+const NEXT_LINE = 200;
+const NEWLINE = 10;
+
+interface Search {
+  literals: LiteralSet;
+  /** The rule of each literal. */
+  rules: SecretRule[];
 }
 
-/** Each secret as its spans. Only a private key has more than one, and other secrets may stand between those. */
-function findSecrets(bytes: Uint8Array): Span[][] {
-  candidates ??= compileCandidates();
-  const hits = candidates.literals.find(bytes);
-  let text: string | undefined;
-  const followers = new Int32Array(256);
-  const secrets: Span[][] = [];
-  for (let hit = 0, end = 0; hit < hits.length; hit += 2) {
-    const at = hits[hit];
-    const { follower, hasGaps, find } = candidates.rules[hits[hit + 1]];
-    if (follower && followers[follower] <= at) followers[follower] = bytes.indexOf(follower, at) + 1 || 2 ** 30;
-    if (at < end || (follower && followers[follower] > at + NEAR)) continue;
-    text ??= latin1(bytes);
-    const spans = find(text, at);
-    if (!spans?.length) continue;
-    secrets.push(spans);
-    if (!hasGaps) end = spans[0][1];
+let searches: Search[] | undefined;
+
+function searchFor(rules: readonly SecretRule[], ignoreCase: boolean): Search {
+  const pairs = rules.flatMap((rule) => rule.literals.split(" ").map((literal) => ({ literal, rule })));
+  const literals = pairs.map(({ literal }) => literal.replaceAll("␣", " "));
+  return { literals: new LiteralSet(literals, { ignoreCase }), rules: pairs.map(({ rule }) => rule) };
+}
+
+const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** Decodes the text around hits, which come in order. Decoding all of it would take longer than the search. */
+class Surroundings {
+  /** One character for each byte, so that offsets in the text are offsets in the bytes. */
+  text = "";
+  start = 0;
+  private lineEnd = 0;
+
+  constructor(private readonly bytes: Buffer) {}
+
+  moveTo(at: number, spansLines = false): void {
+    const { bytes } = this;
+    if (this.lineEnd < at + NEXT_LINE) this.lineEnd = bytes.indexOf(NEWLINE, at + NEXT_LINE) + 1 || Infinity;
+    const start = Math.max(0, at - (spansLines ? LONGEST_SECRET : LONGEST_LEAD));
+    const end = Math.min(bytes.length, at + LONGEST_SECRET, spansLines ? Infinity : this.lineEnd);
+    if (start >= this.start && end <= this.start + this.text.length) return;
+    this.start = start;
+    // As much again, for the hits that follow.
+    this.text = bytes.toString("latin1", start, end + end - at);
   }
-  return secrets;
+}
+
+function addSecrets(found: Found, bytes: Buffer, { literals, rules }: Search): void {
+  const hits = literals.find(bytes);
+  const around = new Surroundings(bytes);
+  let last: Span = [0, 0];
+  for (let hit = 0; hit < hits.length; hit += 2) {
+    const at = hits[hit];
+    const rule = rules[hits[hit + 1]];
+    if ((at >= last[0] && at < last[1]) || rule.admits?.(bytes, at) === false) continue;
+    around.moveTo(at, rule.spansLines);
+    const spans = rule.find(around.text, at - around.start);
+    if (!spans?.length) continue;
+    for (const [start, end] of spans) {
+      last = [around.start + start, around.start + end];
+      found.spans.push(last);
+    }
+    found.extents.push([Math.min(at, around.start + spans[0][0]), Math.max(at + LONGEST_LITERAL, last[1] + 1)]);
+  }
+}
+
+function findSecrets(bytes: Buffer): Found {
+  // Two searches are quicker than one, whose prefilter would let through too much of ordinary text.
+  searches ??= [searchFor([namedValue], true), searchFor(UNNAMED_RULES, false)];
+  const found: Found = { spans: [], extents: [] };
+  for (const search of searches) addSecrets(found, bytes, search);
+  for (const list of [found.spans, found.extents]) list.sort((a, b) => a[0] - b[0]);
+  return found;
 }
 
 export function layoutOf(start: Uint8Array): Layout {
   const mark = (start[0] << 8) | start[1];
   return mark === 0xfffe ? "utf16le" : mark === 0xfeff ? "utf16be" : "bytes";
 }
-
-const widthOf = (layout: Layout): number => (layout === "bytes" ? 1 : 2);
 
 /** One byte per unit. What is not ASCII becomes 0x80. */
 function narrow(bytes: Uint8Array, layout: Layout): Uint8Array {
@@ -62,41 +109,47 @@ function narrow(bytes: Uint8Array, layout: Layout): Uint8Array {
   return units;
 }
 
-export function maskBytes(bytes: Uint8Array, layout: Layout): Masked {
-  const secrets = findSecrets(narrow(bytes, layout));
-  if (!secrets.length) return { bytes, count: 0 };
-  const width = widthOf(layout);
+/** A place near the end of `units` that parts no secret from its key, whatever follows. */
+function safeEnd(units: Uint8Array, { spans, extents }: Found): number {
+  const latest = units.length - LONGEST_SECRET;
+  const earliest = latest - LONGEST_SECRET;
+  const lineEnd = units.subarray(earliest, latest).lastIndexOf(NEWLINE) + 1;
+  let end = lineEnd ? earliest + lineEnd : latest;
+  for (const [from, to] of extents) {
+    // A rule also reads what stands before its literal in the line.
+    const start = units[end - 1] === NEWLINE ? from : from - LONGEST_LEAD;
+    if (start < end && end < to) end = Math.min(to, units.length);
+  }
+  return spans.reduce((safe, [from, to]) => (from < safe && safe < to ? to : safe), end);
+}
+
+/** With `hasMore`, the bytes are the start of a stream. The result then stops short, and the rest must come again. */
+export function maskBytes(bytes: Uint8Array, layout: Layout, hasMore = false): Masked {
+  const units = bufferOf(narrow(bytes, layout));
+  const found = findSecrets(units);
+  const width = layout === "bytes" ? 1 : 2;
+  const length = hasMore ? safeEnd(units, found) * width : bytes.length;
+  const spans = found.spans.filter(([start]) => start * width < length);
+  if (!spans.length) return { bytes: bytes.subarray(0, length), length, values: [] };
   const mask = Buffer.from(MASK, width === 1 ? "latin1" : "utf16le");
   if (layout === "utf16be") mask.swap16();
-  const spans = secrets.flat().sort(([a], [b]) => a - b);
   // Copied in place: a view for each piece would be most of the memory of a log with a secret on every line.
-  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const masked = Buffer.allocUnsafe(bytes.length + spans.length * mask.length);
-  let [kept, length] = [0, 0];
+  const source = bufferOf(bytes);
+  const masked = Buffer.allocUnsafe(length + spans.length * mask.length);
+  let [kept, filled] = [0, 0];
   for (const [start, end] of spans) {
     if (start * width >= kept) {
-      length += source.copy(masked, length, kept, start * width);
-      length += mask.copy(masked, length);
+      filled += source.copy(masked, filled, kept, start * width);
+      filled += mask.copy(masked, filled);
     }
     kept = Math.max(kept, end * width);
   }
-  length += source.copy(masked, length, kept);
-  return { bytes: masked.subarray(0, length), count: secrets.length };
-}
-
-/** A place near the end of `bytes` that no secret spans, whatever follows. */
-export function safeEnd(bytes: Uint8Array, layout: Layout): number {
-  const tailStart = bytes.length - 2 * LONGEST_SECRET;
-  const tail = latin1(narrow(bytes.subarray(tailStart), layout));
-  const keyStart = tail.lastIndexOf("-----BEGIN");
-  const isInKey = keyStart >= 0 && !tail.includes("-----END", keyStart);
-  // In a line longer than any secret, a comma or an angle bracket is the next best place.
-  const end = isInKey ? keyStart : tail.lastIndexOf("\n") + 1 || tail.search(/[,>]/) + 1;
-  return tailStart + end * widthOf(layout);
+  filled += source.copy(masked, filled, kept, length);
+  return { bytes: masked.subarray(0, filled), length, values: spans.map((span) => units.toString("latin1", ...span)) };
 }
 
 /** The text with each secret value replaced by `[masked]`. */
 export function maskSecrets(text: string): string {
-  const { bytes, count } = maskBytes(Buffer.from(text), "bytes");
-  return count ? bytes.toString() : text;
+  const { bytes, values } = maskBytes(Buffer.from(text), "bytes");
+  return values.length ? bytes.toString() : text;
 }

@@ -1,6 +1,7 @@
 import { Draft } from "./draft.ts";
 import { idFor, renew } from "./originals.ts";
-import { type Layout, layoutOf, maskBytes, maskSecrets, safeEnd } from "./secrets.ts";
+import { KnownSecrets } from "./secrets/known.ts";
+import { type Layout, layoutOf, type Masked, maskBytes, maskSecrets } from "./secrets.ts";
 
 const PART_BYTES = 1 << 20;
 /** Parts that the thread pool may be compressing before the writer has to wait. */
@@ -35,7 +36,7 @@ export class Spool {
   private unmasked?: Draft;
   private layout?: Layout;
   private partHashes = "";
-  private maskedSecrets = 0;
+  private readonly secrets = new KnownSecrets();
 
   constructor(private readonly options: SpoolOptions = {}) {}
 
@@ -58,7 +59,7 @@ export class Spool {
   /** Stores the stream and returns its id. `formerId` is one that it had under other rules of masking, and keeps. */
   async commit(formerId?: string): Promise<string> {
     const rest = this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending);
-    const lastPart = this.storedCopy(rest);
+    const lastPart = this.storedCopy(rest, false).bytes;
     const own = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
     const hash = formerId ? formerId + own.slice(formerId.length) : own;
     const id = formerId ?? idFor(hash);
@@ -66,7 +67,7 @@ export class Spool {
     while (this.unwritten.length) await this.writeOldestPart();
     const draft = this.openDraft();
     draft.append(Bun.zstdCompressSync(lastPart, FASTEST));
-    draft.publish(id, { hash, frameCount: this.written.length + 1, maskedSecrets: this.maskedSecrets });
+    draft.publish(id, { hash, frameCount: this.written.length + 1, maskedSecrets: this.secrets.count });
     return id;
   }
 
@@ -82,9 +83,9 @@ export class Spool {
     }
   }
 
-  /** Masks a text that was made from the stream, such as its digest, as the stored copy is masked. */
-  maskExcerpt(text: string): string {
-    return this.options.keepSecrets ? text : maskSecrets(text);
+  /** Masks a text that was made from the stream, such as its digest, as the stored copy is. Nothing if that cannot be done. */
+  maskExcerpt(text: string): string | undefined {
+    return this.secrets.count ? this.secrets.maskIn(maskSecrets(text)) : text;
   }
 
   /** Frees the files. Only what was committed stays. */
@@ -100,12 +101,14 @@ export class Spool {
   }
 
   /** The id comes from the masked bytes, so that it tells nothing about a secret. */
-  private storedCopy(part: Uint8Array): Uint8Array {
+  private storedCopy(part: Uint8Array, hasMore: boolean): Masked {
     this.layout ??= layoutOf(part);
-    const { bytes, count } = this.options.keepSecrets ? { bytes: part, count: 0 } : maskBytes(part, this.layout);
-    this.maskedSecrets += count;
-    this.partHashes += `${Bun.hash.xxHash3(bytes)} `;
-    return bytes;
+    const copy = this.options.keepSecrets
+      ? { bytes: part, length: part.length, values: [] }
+      : maskBytes(part, this.layout, hasMore);
+    this.secrets.add(copy.values);
+    this.partHashes += `${Bun.hash.xxHash3(copy.bytes)} `;
+    return copy;
   }
 
   /** Where a part ends depends on the content alone, so the id does not depend on how the stream was chunked. */
@@ -114,9 +117,9 @@ export class Spool {
     for (let index = 0, filled = 0; filled < PART_BYTES; filled += this.pending[index++].length) {
       buffer.set(this.pending[index].subarray(0, PART_BYTES - filled), filled);
     }
-    const original = buffer.subarray(0, safeEnd(buffer, this.layout ?? layoutOf(buffer)));
-    const stored = this.storedCopy(original);
-    const versions = stored === original ? [stored] : [stored, original];
+    const { bytes: stored, length, values } = this.storedCopy(buffer, true);
+    const original = buffer.subarray(0, length);
+    const versions = values.length ? [stored, original] : [stored];
     const frames = Promise.all(versions.map((bytes) => Bun.zstdCompress(bytes, FASTEST)));
     this.unwritten.push({ original, frames });
     this.dropPending(original.length);

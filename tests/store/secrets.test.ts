@@ -2,8 +2,11 @@ import { expect, test } from "bun:test";
 import { generateKeyPairSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { compressStream } from "../../src/compress/index.ts";
+import { openOriginal } from "../../src/store/originals.ts";
 import { maskSecrets } from "../../src/store/secrets.ts";
 import { showStream } from "../../src/store/show.ts";
+import { Spool } from "../../src/store/spool.ts";
+import { seeded } from "../bench/inputs.ts";
 import { chunked, dataOf, filesUnder, log } from "../support/outputs.ts";
 import { idIn, sandbox } from "../support/tc.ts";
 
@@ -39,12 +42,95 @@ test.each([
   ["curl -s -u bob:% https://api.example", "hunter2"],
   ["deploy --auth-token='%'", "abc123xyz"],
   ["//registry.example/:_authToken=%", random(30)],
+  ["//registry.example/:_auth=%", "Ym9iOmh1bnRlcjIyMg=="],
+  ['  "smtpPassword": "%",', "letmein"],
+  ['{"user":"bob","passphrase":"%"}', "correct horse battery"],
+  ['{"password":"%","port":5432}', 'a\\"b,c}9'],
+  ['{"body":"{\\"client_secret\\":\\"%\\"}"}', "Zq7-lake-Orbit"],
+  ['\x1b[34;1m"api_key"\x1b[0m\x1b[1;39m: \x1b[0m\x1b[0;32m"%"\x1b[0m', random(20)],
+  ["{'password': '%', 'host': 'db'}", "Tr0ub4dor&3"],
+  ["  'db_pass' => '%',", "swordfish"],
+  ["define('DB_PASSWORD', '%');", "swordfish9"],
+  ['const apiToken string = "%"', random(22)],
+  ['secret_key: str = "%"', random(22)],
+  ['os.environ["API_TOKEN"] = "%"', random(22)],
+  ["    password: %", "swordfish"],
+  ["    password:    % # rotated", "Summer2026!"],
+  ["  token: >-\n    %\n", random(40)],
+  ["  - name: REDIS_PASSWORD\n    value: %\n", "swordfish"],
+  ['{"name":"MAIL_PASSWORD","value":"%"}', "swordfish"],
+  ["    client-key-data: %", random(90)],
+  ["spring.datasource.password=%", "swordfish"],
+  ["password = %", "hunter2"],
+  ["ADMIN_PASSWORD=%", "123456"],
+  ["ADMIN_PASSWORD=%", "x[9$Lq;w"],
+  ["PGPASSWORD=% psql", "swordfish"],
+  ["RAILS_SECRET_KEY_BASE=%", "9f86d081884c7d659a2feaa0c55ad015"],
+  ["MAPS_KEY=%", random(24)],
+  ["<password>%</password>", "swordfish"],
+  ["<wsse:Password><![CDATA[%]]></wsse:Password>", "sword4fish"],
+  ['<add key="ApiKey" value="%" />', "k-99181"],
+  ['<db user="sa" password="%"/>', "swordfish"],
+  ["<name>fs.secret.key</name>\n  <value>%</value>", random(20)],
+  ["Data Source=db;Pwd=%;Encrypt=true", "sw0rd!fish"],
+  ["AccountName=shop;AccountKey=%;EndpointSuffix=example", `${random(60)}+/==`],
+  ["host=db password=% sslmode=require", "swordfish"],
+  ["GET /v1/items?access_token=%&page=2 HTTP/1.1", random(20)],
+  ["https://maps.example/api?key=%&q=a", random(30)],
+  ["https://blob.example/a?sv=2&sig=%", random(30)],
+  ["< x-auth-token: %", random(18)],
+  ["< Set-Cookie: sid=%; Path=/; Max-Age=31536000", random(26)],
+  ["Cookie: theme=dark; _session=%", random(26)],
+  ["https://%@git.example/r.git", random(30)],
+  ["amqp://app:%@mq/", "a/b?c#9"],
+  ["helm registry login -u a -p % r.example", "swordfish"],
+  ["vault login --token %", "s.k99181"],
+  ['["--password", "%"]', "hunter2"],
+  ["mysqldump -h db -p% shop", "swordfish"],
+  ["sshpass -p '%' ssh -p 2222 host", "swordfish"],
+  ["redis-cli -h cache -a % ping", "swordfish"],
+  ["java -Ddb.password=% -jar a.jar", "swordfish"],
+  ["machine api.example login bob password %", "hunter2"],
+  ["CREATE USER app WITH PASSWORD '%';", "hunter2"],
+  ["CREATE USER app IDENTIFIED BY '%';", "swordfish"],
+  ["token                %", `hvs.${random(24)}`],
+  ["  anything: %", btoa(KEY)],
+  ["apiVersion: v1\ndata:\n  dsn: %\nkind: Secret\nmetadata:\n  name: shop\n", "c2hvcA=="],
+  ["kind: ConfigMap\ndata:\n  a: open\n---\nkind: Secret\napiVersion: v1\nstringData:\n  dsn: %\n", "shop"],
+  ['{"apiVersion":"v1","data":{"dsn":"%"},"kind":"Secret"}', "c2hvcA=="],
+  ['{\n  "data": {\n    "dsn": "%"\n  },\n  "kind": "Secret"\n}', "c2hvcA=="],
 ])("masks the value in %j", (line, secret) => {
   expect(maskSecrets(line.replace("%", secret))).toBe(line.replace("%", "[masked]"));
 });
 
 test.each([
   "if password != stored:",
+  "  accessToken: config.oauth2.token,",
+  "  SIGNING_KEY: Uint8Array;",
+  "const MAX_TOKEN: u64 = 5;",
+  "    password: Optional[str] = None",
+  "    password: string",
+  "    password = getpass(prompt)",
+  "    token = tokens[0]",
+  "    secret = sha256Digest",
+  'url = "password=" + quote(pw) + "&x=1"',
+  'input("Password: ")',
+  'type={hidden ? "password" : "text"}',
+  '"password": "Password must not be empty"',
+  `password: \${{ secrets.DB_PASSWORD }}`,
+  "DB_PASSWORD_FILE=/run/secrets/db1",
+  "PWD=/srv/app2 OLDPWD=/",
+  "OPTIMISER_PASS=unroll",
+  "--- PASS: TestLogin2 (0.00s)",
+  "tests/test_auth.py::test_token PASSED",
+  "SyntaxError: Unexpected token 'export'",
+  `"nextPageToken": "${random(30)}"`,
+  `"secretId": "${random(30)}", "public_key": "${random(30)}", "key": "${random(30)}"`,
+  "PublicKeyToken=b77a5c561934e089",
+  "docker://alpine:3.20@sha256:0123abcd",
+  "docker run -p 3306:3306 mysql && mkdir -p build",
+  "mysql -p shop",
+  "use --password to log in",
   "curl -s a.example | docker run -u 1000:1000 shop",
   'API_TOKEN=os.environ["API_TOKEN"]',
   "export NPM_TOKEN=$NPM_TOKEN",
@@ -75,6 +161,47 @@ test.each([
   expect(maskSecrets(`${dress(KEY)}\ndone`)).toBe(`${dress(masked)}\ndone`);
 });
 
+test("generated tokens are masked whole, under any name and in any syntax", () => {
+  const { pick } = seeded(7);
+  const base62 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789";
+  const names = ["db_password", "CLIENT_SECRET", "accessToken", "x-api-key", "mail.smtp.passwd"];
+  const syntaxes = ["N=V", "N = V", "N: V", '{"N":"V"}', "<N>V</N>", "--N V", "a?N=V&b=1", ":N => 'V',"];
+  for (let round = 0; round < 2000; round++) {
+    const alphabet = pick([base62, `${base62}+/`, "0123456789abcdef"]);
+    const value = Array.from({ length: pick([32, 40, 64]) }, () => pick(alphabet)).join("");
+    const line = pick(syntaxes).replace(
+      /N|V/g,
+      (
+        (name) => (part) =>
+          part === "N" ? name : value
+      )(pick(names)),
+    );
+    expect(maskSecrets(line)).toBe(line.replace(value, "[masked]"));
+  }
+});
+
+test.each(["\n", ","])(
+  "where a part of a stream ends makes no difference, with %j between secrets",
+  async (between) => {
+    const { below } = seeded(3);
+    const entry = (_, at) =>
+      `"step ${at}${" ".repeat(below(90))}"${between}"db_password": "${random(8 + below(40))}"${between}`;
+    const text = Array.from({ length: 40_000 }, entry).join("");
+    const spool = new Spool();
+    await spool.write(Buffer.from(text));
+    const stored = Buffer.concat([...openOriginal(await spool.commit()).parts()]).toString();
+    spool.close();
+    expect(stored === text.replace(/(?<=password": ")\w+/g, "[masked]")).toBe(true);
+  },
+);
+
+test("a digest is kept without the secrets that it shows clipped or apart from their keys", async () => {
+  const spool = new Spool({ dryRun: true });
+  await spool.write(Buffer.from(`[{"user":"bob","password":"hunter2"},{"user":"ann","api_key":"${random(40)}"}]`));
+  await spool.commit();
+  expect(spool.maskExcerpt(`bob,hunter2\nann,${random(20)}…`)).toBe("bob,[masked]\nann,[masked]…");
+});
+
 const ENCODINGS = {
   utf8: (text) => Buffer.from(text),
   utf16le: (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
@@ -83,7 +210,7 @@ const ENCODINGS = {
 
 test.each(Object.keys(ENCODINGS))("in %s, secrets that lie across a megabyte's end are masked", async (name) => {
   const encode = ENCODINGS[name];
-  const filler = log(20_000).slice(0, (1 << 20) / (name === "utf8" ? 1 : 2));
+  const filler = log(20_000).slice(0, (1 << 20) / (name === "utf8" ? 1 : 2) - (16 << 10));
   for (const [secret, before] of [
     [TOKEN, 10],
     [KEY, 15],
@@ -104,7 +231,7 @@ test("no file holds a secret of the output or the command, line numbers hold, an
   const id = idIn(box.tc(["pipe", "--cmd", "git clone https://bob:hunter2@git.example/r.git"], { input }).stdout);
   expect(box.tc(["recall", "token"]).stdout).toContain("bob:[masked]@");
   for (const path of filesUnder(dataOf(box))) {
-    const bytes = path.endsWith(".zst") ? Bun.zstdDecompressSync(readFileSync(path)) : readFileSync(path);
+    const bytes = /\.(?:zst|sent)$/.test(path) ? Bun.zstdDecompressSync(readFileSync(path)) : readFileSync(path);
     expect([TOKEN, "hunter2", KEY.split("\n")[3]].filter((secret) => bytes.includes(secret))).toEqual([]);
   }
   const line = input.split("\n").indexOf(`token ${TOKEN}`) + 1;

@@ -6,7 +6,7 @@ import { steadyKey, steadyParts } from "../../digest/ci/baseline.ts";
 import { counted } from "../../digest/lines.ts";
 import { frameAt } from "../../digest/shapes/reports/stack-trace.ts";
 import type { LineExplanation } from "../../digest/types.ts";
-import { MASK } from "../../store/secret-rules.ts";
+import { MASK } from "../../store/secrets/rule.ts";
 import { maskSecrets } from "../../store/secrets.ts";
 import { UserError } from "../../system/errors.ts";
 import { linesOfPassingRun } from "./summarise.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { existsSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { ALL, dataOf, fileOf, filesUnder, log } from "../support/outputs.ts";
 import { idIn, sandbox } from "../support/tc.ts";
@@ -79,6 +79,24 @@ test("gc --all erases everything", () => {
   box.tc(["outline", "a.py"]);
   expect(box.tc(["gc", "--all"]).stdout).toStartWith("Removed 2 outputs");
   expect([box.home, box.temp].flatMap(filesUnder)).toEqual([]);
+});
+
+test("gc --all keeps the backup of a set-up that is in place, and no other", () => {
+  const box = sandbox();
+  const settings = (key) => `{"env":{"DEPLOY_KEY":"${key}"}}`;
+  const claude = box.write(join(box.home, ".claude", "settings.json"), settings("first-key"));
+  box.write(join(box.home, ".gemini", "settings.json"), settings("second-key"));
+  for (const args of [["claude"], ["gemini"], ["gemini", "--uninstall"]]) box.tc(["init", ...args]);
+  const holders = (key) => filesUnder(dataOf(box)).filter((path) => readFileSync(path, "utf8").includes(key));
+  expect(holders("second-key")).not.toEqual([]);
+  box.tc(["gc", "--all"]);
+  expect([holders("second-key"), holders("first-key").filter((path) => path.includes("backups")).length]).toEqual([
+    [],
+    1,
+  ]);
+  box.tc(["init", "claude", "--uninstall"]);
+  box.tc(["gc", "--all"]);
+  expect([holders("first-key"), readFileSync(claude, "utf8")]).toEqual([[], settings("first-key")]);
 });
 
 test("erasing everything spares the other folders of TC_HOME", () => {

@@ -196,7 +196,8 @@ function find(text: string, at: number): Span[] | undefined {
   const key: Key = { before, name, gap: found.gap[0], sign, quote };
   const syntax = syntaxOf(key);
   if (!syntax) return undefined;
-  const whole = kind === "password" && syntax !== "beside" && matchAt(WHOLE_FIELD, text, found.end)?.[0];
+  const whole =
+    kind === "password" && syntax !== "beside" && !/[?&]$/.test(before) && matchAt(WHOLE_FIELD, text, found.end)?.[0];
   if (whole && isScrambled(whole)) return [[found.end, found.end + whole.length]];
   const value = valueAt(text, found.end, key);
   if (!value || (name.endsWith("PWD") && value.startsWith("/"))) return undefined;

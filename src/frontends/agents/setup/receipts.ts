@@ -1,7 +1,7 @@
 // What `tc init` did, kept so that it can be checked and undone exactly.
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { hashOf, readJson, statePaths } from "../../../system/files.ts";
+import { hashOf, namesIn, readJson, statePaths } from "../../../system/files.ts";
 import { replaceFile } from "./files.ts";
 import type { Extras, Target } from "./selection.ts";
 
@@ -54,9 +54,21 @@ export function saveReceipt(target: Target, receipt: Receipt | undefined): void 
   else rmSync(receiptPath(target), { force: true });
 }
 
+/** Erases every backup but those of files as they were before a set-up that is still in place. */
+export function eraseUnneededBackups(): void {
+  const [receipts, backups] = [setupFolder("receipts"), setupFolder("backups")];
+  const files = namesIn(receipts).flatMap((name) =>
+    Object.entries(readJson<Receipt>(join(receipts, name))?.files ?? {}),
+  );
+  const needed = new Set(files.map(([file, { before = "" }]) => backupName(file, before)));
+  for (const name of namesIn(backups)) if (!needed.has(name)) rmSync(join(backups, name), { force: true });
+}
+
+const backupName = (file: string, text: string): string => `${hashOf(file + text)}-${basename(file)}`;
+
 /** Keeps a copy of a file's text, and returns where. */
 export function backUp(file: string, text: string): string {
-  const path = join(setupFolder("backups"), `${hashOf(file + text)}-${basename(file)}`);
+  const path = join(setupFolder("backups"), backupName(file, text));
   keep(path, text);
   return path;
 }

@@ -20,11 +20,14 @@ class GcCommand extends Command {
     ],
   });
 
-  all = Option.Boolean("--all", { description: "Erase every output, record and cache; keep settings" });
+  all = Option.Boolean("--all", {
+    description: "Erase every output, record, cache and unneeded backup; keep settings",
+  });
   json = Option.Boolean("--json", { description: "Print the counts as JSON" });
 
   async execute(): Promise<void> {
     const report = this.all ? eraseAll() : gc(storeSettings(loadSettings()));
+    if (this.all) (await import("../../agents/setup/receipts.ts")).eraseUnneededBackups();
     emit(`${this.json ? JSON.stringify(report) : `Removed ${amount(report.removed)}, kept ${amount(report.kept)}.`}\n`);
   }
 }

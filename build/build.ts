@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { buildExecutable } from "./executable.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { buildFormats } from "./formats.ts";
+import { buildGrammars } from "./grammars.ts";
 import { buildKernel } from "./kernel.ts";
 import { buildLibrary } from "./library.ts";
 import { EXECUTABLE, OUT } from "./paths.ts";
@@ -22,6 +23,7 @@ if (!isFresh || process.argv.includes("--force")) {
   rmSync(BUILT_FROM, { force: true });
   await buildKernel();
   await buildFormats();
+  buildGrammars();
   await buildExecutable(EXECUTABLE, runtime);
   await buildLibrary();
   writeFileSync(BUILT_FROM, inputs);

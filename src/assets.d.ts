@@ -1,3 +1,14 @@
+// These two are imported as files, so that they are read only when needed.
+declare module "*.grammar.wasm" {
+  const path: string;
+  export default path;
+}
+
+declare module "web-tree-sitter/*" {
+  const path: string;
+  export default path;
+}
+
 declare module "*.wasm" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
@@ -6,17 +17,6 @@ declare module "*.wasm" {
 declare module "*.css" {
   const text: string;
   export default text;
-}
-
-// These two are imported as files, so that they are read only when needed.
-declare module "@vscode/tree-sitter-wasm/*" {
-  const path: string;
-  export default path;
-}
-
-declare module "web-tree-sitter/*" {
-  const path: string;
-  export default path;
 }
 
 /** Written by build/formats.ts. */

@@ -45,7 +45,7 @@ function place(found: Found[], comments: Span[], text: string): Definition[] {
 /** The first line of each block of comments, by its last line. A comment after code belongs to that code. */
 function commentBlocks(comments: Span[], text: string, lineAt: (offset: number) => number): Map<number, number> {
   const firstLines = new Map<number, number>();
-  for (const { from, to } of comments) {
+  for (const { from, to } of comments.sort((a, b) => a.from - b.from)) {
     let lineStart = from;
     while (text[lineStart - 1] === " " || text[lineStart - 1] === "\t") lineStart--;
     if (lineStart ? text[lineStart - 1] !== "\n" : text.startsWith("#!")) continue;

@@ -1,6 +1,9 @@
 // Lines and offsets in a text, and how answers quote them.
 import type { LineRange } from "../digest/types.ts";
 
+export const LONGEST_SIGNATURE = 600;
+const LONGEST_VALUE = 80;
+
 export interface Line {
   text: string;
   from: number;
@@ -66,4 +69,14 @@ export function rangesText(ranges: readonly LineRange[]): string {
     .map(rangeText)
     .join()
     .replace(/^(\d+),(\d+)$/, "$1-$1,$2");
+}
+
+/** Spaces in place of the text, so that offsets and lines stay where they are. */
+export const blank = (text: string): string => text.replace(/[^\n]/g, " ");
+
+/** A variable or key is shown by its first line. */
+export function valueSignature(source: string): string {
+  const lineEnd = source.indexOf("\n");
+  const line = condensed(lineEnd < 0 ? source : source.slice(0, lineEnd), LONGEST_VALUE).replace(/;$/, "");
+  return lineEnd < 0 || line.endsWith("…") ? line : `${line}…`;
 }

@@ -38,7 +38,7 @@ export interface Found extends Span, Pick<Definition, "name" | "kind" | "signatu
 export interface Findings {
   found: Found[];
   facts?: string[];
-  /** In the text's order. Those that stand directly above a definition are its documentation. */
+  /** Those that stand directly above a definition are its documentation. */
   comments?: Span[];
 }
 

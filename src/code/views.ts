@@ -2,7 +2,7 @@
 import type { LineRange } from "../digest/types.ts";
 import { UserError } from "../system/errors.ts";
 import type { Language } from "./languages/index.ts";
-import { type Line, linesOf, rangeText } from "./text.ts";
+import { blank, type Line, linesOf, rangeText } from "./text.ts";
 import type { Definition } from "./types.ts";
 
 /** A numbered line, or the marker of a gap. */
@@ -26,7 +26,7 @@ export async function codeLines(text: string, language: Language): Promise<Uint8
   let code = "";
   for (const { from, to } of reader.comments(text).sort((a, b) => a.from - b.from)) {
     if (from < code.length || (from === 0 && text.startsWith("#!"))) continue;
-    code += text.slice(code.length, from) + text.slice(from, to).replace(/[^\n]/g, " ");
+    code += text.slice(code.length, from) + blank(text.slice(from, to));
   }
   code += text.slice(code.length);
   return Uint8Array.from([0, ...Array.from(linesOf(code), (line) => Number(/\S/.test(line.text)))]);

@@ -1,5 +1,4 @@
-import { valueSignature } from "../languages/rules.ts";
-import type { Line } from "../text.ts";
+import { type Line, valueSignature } from "../text.ts";
 import type { Found } from "../types.ts";
 
 /** A definition that is shown by its first line, and ends there until a reader extends it. */

@@ -10,6 +10,9 @@ export interface NodeRule {
   /** Where the signature stops. Defaults to the `body` field; with no body, it is the whole node. */
   body?: Part;
   owner?: Part;
+  /** Where it begins and ends, if the grammar puts those parts beside the node and not inside it. */
+  first?: Part;
+  last?: Part;
   /** Left out inside a function. */
   outerOnly?: boolean;
   /** What this variable holds counts as its members, not as locals. */
@@ -18,16 +21,20 @@ export interface NodeRule {
 
 export interface Grammar {
   wasm: string;
-  /** By node type: a kind, a rule, or rules of which the first that finds a name holds. */
-  nodes: Record<string, string | NodeRule | NodeRule[]>;
+  /** By node type: a kind, a rule, rules of which the first that finds a name holds, or a way to pick the rule. */
+  nodes: Record<string, string | NodeRule | NodeRule[] | ((node: Node) => NodeRule | undefined)>;
   /** Parents that belong to the definition when it is their only one, such as `export`. */
   wrappers?: string[];
   /** Node types of decorators, which belong to the definition that they precede. */
   decorators?: string[];
   /** Blanks what the grammar cannot parse, keeping all offsets. */
   prepare?: (text: string) => string;
+  /** Moves a definition's start back over what `prepare` blanked there. */
+  widen?: (text: string, from: number) => number;
   /** Strings that serve as comments. */
   docstrings?: (root: Node) => Node[];
+  /** Statements that document the definition below them, as comments do. */
+  annotations?: (root: Node) => Node[];
 }
 
 export const field =

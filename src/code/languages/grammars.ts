@@ -1,23 +1,30 @@
 // What counts as a definition in each tree-sitter grammar. Tables, as compiling a query costs more than a parse.
-// The grammars are embedded uncompressed: only then are they compiled ahead of time, which parses 4 times faster.
 
-import bash from "@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm" with { type: "file" };
-import csharp from "@vscode/tree-sitter-wasm/wasm/tree-sitter-c-sharp.wasm" with { type: "file" };
-import cpp from "@vscode/tree-sitter-wasm/wasm/tree-sitter-cpp.wasm" with { type: "file" };
-import css from "@vscode/tree-sitter-wasm/wasm/tree-sitter-css.wasm" with { type: "file" };
-import go from "@vscode/tree-sitter-wasm/wasm/tree-sitter-go.wasm" with { type: "file" };
-import java from "@vscode/tree-sitter-wasm/wasm/tree-sitter-java.wasm" with { type: "file" };
-import javascript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-javascript.wasm" with { type: "file" };
-import php from "@vscode/tree-sitter-wasm/wasm/tree-sitter-php.wasm" with { type: "file" };
-import python from "@vscode/tree-sitter-wasm/wasm/tree-sitter-python.wasm" with { type: "file" };
-import ruby from "@vscode/tree-sitter-wasm/wasm/tree-sitter-ruby.wasm" with { type: "file" };
-import rust from "@vscode/tree-sitter-wasm/wasm/tree-sitter-rust.wasm" with { type: "file" };
-import tsx from "@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm" with { type: "file" };
-import typescript from "@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm" with { type: "file" };
 import type { Node } from "web-tree-sitter";
-
+import bash from "../../../build/out/grammars/bash.grammar.wasm" with { type: "file" };
+import csharp from "../../../build/out/grammars/c-sharp.grammar.wasm" with { type: "file" };
+import cpp from "../../../build/out/grammars/cpp.grammar.wasm" with { type: "file" };
+import css from "../../../build/out/grammars/css.grammar.wasm" with { type: "file" };
+import dart from "../../../build/out/grammars/dart.grammar.wasm" with { type: "file" };
+import elixir from "../../../build/out/grammars/elixir.grammar.wasm" with { type: "file" };
+import go from "../../../build/out/grammars/go.grammar.wasm" with { type: "file" };
+import java from "../../../build/out/grammars/java.grammar.wasm" with { type: "file" };
+import javascript from "../../../build/out/grammars/javascript.grammar.wasm" with { type: "file" };
+import kotlin from "../../../build/out/grammars/kotlin.grammar.wasm" with { type: "file" };
+import lua from "../../../build/out/grammars/lua.grammar.wasm" with { type: "file" };
+import php from "../../../build/out/grammars/php.grammar.wasm" with { type: "file" };
+import python from "../../../build/out/grammars/python.grammar.wasm" with { type: "file" };
+import ruby from "../../../build/out/grammars/ruby.grammar.wasm" with { type: "file" };
+import rust from "../../../build/out/grammars/rust.grammar.wasm" with { type: "file" };
+import scala from "../../../build/out/grammars/scala.grammar.wasm" with { type: "file" };
+import swift from "../../../build/out/grammars/swift.grammar.wasm" with { type: "file" };
+import tsx from "../../../build/out/grammars/tsx.grammar.wasm" with { type: "file" };
+import typescript from "../../../build/out/grammars/typescript.grammar.wasm" with { type: "file" };
+import zig from "../../../build/out/grammars/zig.grammar.wasm" with { type: "file" };
 import { CPP } from "./cpp.ts";
+import { DART } from "./dart.ts";
 import { ECMASCRIPT } from "./ecmascript.ts";
+import { ELIXIR } from "./elixir.ts";
 import {
   body,
   child,
@@ -31,12 +38,25 @@ import {
   testTitle,
   under,
 } from "./grammar.ts";
+import { KOTLIN } from "./kotlin.ts";
+import { LUA } from "./lua.ts";
+import { SWIFT } from "./swift.ts";
+import { ZIG } from "./zig.ts";
 
 const goNames = (node: Node): string[] =>
   node.childrenForFieldName("name").flatMap(({ type, text }) => (type === "identifier" ? [text] : []));
 const goMembers: Part = (node) => {
   const type = field("type")(node);
   return type && /^(struct|interface)_type$/.test(type.type) ? type.child(1) : undefined;
+};
+
+const scalaValue: NodeRule = {
+  kind: "variable",
+  names: named(
+    field("pattern"),
+    (node) => field("pattern")(node)?.type === "identifier" && !under(node, "block", "indented_block"),
+  ),
+  outerOnly: true,
 };
 
 const afterRubyHeader: Part = (node) => body(node) ?? child("end")(node);
@@ -171,6 +191,32 @@ export const GRAMMARS = {
       function_definition: "function",
       method_declaration: "method",
       const_declaration: { kind: "constant", names: named(first("name", child("const_element"))) },
+    },
+  },
+  swift: { wasm: swift, ...SWIFT },
+  kotlin: { wasm: kotlin, ...KOTLIN },
+  dart: { wasm: dart, ...DART },
+  elixir: { wasm: elixir, ...ELIXIR },
+  lua: { wasm: lua, ...LUA },
+  zig: { wasm: zig, ...ZIG },
+  scala: {
+    wasm: scala,
+    decorators: ["annotation"],
+    nodes: {
+      class_definition: "class",
+      trait_definition: "trait",
+      object_definition: "module",
+      package_object: "module",
+      enum_definition: "enum",
+      type_definition: "type",
+      function_definition: "function",
+      function_declaration: "function",
+      given_definition: { kind: "impl", names: named((node) => name(node) ?? field("return_type")(node)) },
+      extension_definition: { kind: "impl", names: named(first("type_identifier", field("parameters"))) },
+      val_definition: scalaValue,
+      var_definition: scalaValue,
+      val_declaration: { kind: "variable", outerOnly: true },
+      var_declaration: { kind: "variable", outerOnly: true },
     },
   },
   bash: { wasm: bash, nodes: { function_definition: "function" } },

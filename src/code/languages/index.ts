@@ -1,12 +1,11 @@
 /**
  * The list of languages, and how a file's name picks one. A language's reader loads when a file needs
- * it: a table of node types over a tree-sitter grammar (grammars.ts), a line rule (rules.ts), or a
+ * it: a table of node types over a tree-sitter grammar (grammars.ts), keywords (keywords.ts), or a
  * document reader (../documents/).
  */
 import { basename } from "node:path";
 import type { Reader } from "../types.ts";
 import type { GRAMMARS } from "./grammars.ts";
-import type { RULES } from "./rules.ts";
 
 export interface Language {
   name: string;
@@ -23,14 +22,7 @@ const parsed = (name: string, files: string, grammar: keyof typeof GRAMMARS): La
   files: files.split(" "),
   isCode: true,
   hasGrammar: true,
-  load: async () => (await import("./syntax.ts")).syntaxReader(grammar),
-});
-
-const ruled = (name: string, files: string, rule: keyof typeof RULES): Language => ({
-  name,
-  files: files.split(" "),
-  isCode: true,
-  load: async () => (await import("./rules.ts")).RULES[rule],
+  load: async () => (await (await import("./syntax.ts")).syntaxReaders())(grammar),
 });
 
 const document = (name: string, files: string, load: () => Promise<{ default: Reader }>): Language => ({
@@ -54,12 +46,14 @@ const LANGUAGES: readonly Language[] = [
   parsed("php", ".php", "php"),
   parsed("bash", ".sh .bash .zsh .bashrc .zshrc", "bash"),
   parsed("css", ".css", "css"),
-  ruled("kotlin", ".kt .kts", "keywords"),
-  ruled("swift", ".swift", "keywords"),
-  ruled("scala", ".scala", "keywords"),
-  ruled("lua", ".lua", "lua"),
-  ruled("elixir", ".ex .exs", "elixir"),
-  ruled("protobuf", ".proto", "protobuf"),
+  parsed("swift", ".swift", "swift"),
+  parsed("kotlin", ".kt .kts", "kotlin"),
+  parsed("dart", ".dart", "dart"),
+  parsed("scala", ".scala .sc .sbt", "scala"),
+  parsed("elixir", ".ex .exs", "elixir"),
+  parsed("lua", ".lua", "lua"),
+  parsed("zig", ".zig", "zig"),
+  { name: "protobuf", files: [".proto"], isCode: true, load: async () => (await import("./keywords.ts")).PROTOBUF },
   document("make", ".mk makefile gnumakefile", () => import("../documents/make.ts")),
   document("sql", ".sql", () => import("../documents/sql.ts")),
   document("markdown", ".md .markdown .mdx", () => import("../documents/markdown.ts")),

@@ -1,58 +1,61 @@
 // The one extractor for all tree-sitter grammars.
-import { readFileSync } from "node:fs";
-import { Language, type Node, Parser } from "web-tree-sitter";
-import runtime from "web-tree-sitter/web-tree-sitter.wasm" with { type: "file" };
+import type { Node, Parser } from "web-tree-sitter";
 import { UserError } from "../../system/errors.ts";
-import { condensed } from "../text.ts";
+import { condensed, LONGEST_SIGNATURE, lineFinder, valueSignature } from "../text.ts";
 import type { Findings, Found, Reader, Span } from "../types.ts";
 import type { Grammar, NodeRule } from "./grammar.ts";
 import { GRAMMARS } from "./grammars.ts";
-import { LONGEST_SIGNATURE, RULES, valueSignature } from "./rules.ts";
+import { ANY_LANGUAGE } from "./keywords.ts";
+import { parserFor, startTreeSitter } from "./load.ts";
 
 const MOST_CHARACTERS = 16 << 20;
 const MOST_SECONDS = 20;
 const LONGEST_DECORATOR = 80;
-const COMMENTS = ["comment", "line_comment", "block_comment"];
+const COMMENTS = ["comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment"];
 const HAS_LOCALS = new Set(["function", "method", "test", "variable", "property"]);
 const IS_VALUE = new Set(["variable", "constant"]);
 
-let started: Promise<void> | undefined;
 const readers = new Map<string, Reader>();
 
-export async function syntaxReader(name: keyof typeof GRAMMARS): Promise<Reader> {
-  started ??= Parser.init({ wasmBinary: new Uint8Array(readFileSync(runtime)).buffer });
-  await started;
-  const reader = readers.get(name) ?? new SyntaxReader(GRAMMARS[name]);
-  readers.set(name, reader);
-  return reader;
+export type SyntaxReaders = (name: keyof typeof GRAMMARS) => Reader;
+
+/** Starts tree-sitter. Each grammar then loads when its reader is first asked for. */
+export async function syntaxReaders(): Promise<SyntaxReaders> {
+  await startTreeSitter();
+  return (name) => readers.getOrInsertComputed(name, () => new SyntaxReader(GRAMMARS[name]));
 }
 
+const spanOf = (node: Node): Span => ({ from: node.startIndex, to: node.endIndex });
+
 class SyntaxReader implements Reader {
-  private readonly parser = new Parser();
-  private readonly rules = new Map<string, NodeRule[]>();
+  private readonly parser: Parser;
+  private readonly rules = new Map<string, (node: Node) => NodeRule[]>();
 
   constructor(private readonly grammar: Grammar) {
-    this.parser.setLanguage(Language.loadSync(new WebAssembly.Module(readFileSync(grammar.wasm))));
+    this.parser = parserFor(grammar.wasm);
     for (const [type, rule] of Object.entries(grammar.nodes)) {
-      this.rules.set(type, typeof rule === "string" ? [{ kind: rule }] : [rule].flat());
+      if (typeof rule === "function") this.rules.set(type, (node) => [rule(node) ?? []].flat());
+      else {
+        const rules = typeof rule === "string" ? [{ kind: rule }] : [rule].flat();
+        this.rules.set(type, () => rules);
+      }
     }
   }
 
   find(text: string): Findings {
     return this.withTree(this.grammar.prepare?.(text) ?? text, (root) => {
       const { found, comments } = this.definitions(root, text);
+      for (const node of this.grammar.annotations?.(root) ?? []) comments.push(spanOf(node));
       if (!root.hasError) return { found, comments };
-      const fact = `syntax not understood at line ${firstError(root).startPosition.row + 1}: ranges near it may be off`;
-      return { found: found.concat(lostToErrors(root, text, found)), comments, facts: [fact] };
+      const line = lineFinder(text)(firstError(root).startIndex);
+      const facts = [`syntax not understood at line ${line}: ranges near it may be off`];
+      return { found: found.concat(lostToErrors(root, text, found)), comments, facts };
     });
   }
 
   comments(text: string): Span[] {
     return this.withTree(text, (root) =>
-      [...root.descendantsOfType(COMMENTS), ...(this.grammar.docstrings?.(root) ?? [])].map((node) => ({
-        from: node.startIndex,
-        to: node.endIndex,
-      })),
+      [...root.descendantsOfType(COMMENTS), ...(this.grammar.docstrings?.(root) ?? [])].map(spanOf),
     );
   }
 
@@ -76,8 +79,8 @@ class SyntaxReader implements Reader {
     const comments: Span[] = [];
     let localsEnd = 0;
     for (const node of root.descendantsOfType([...this.rules.keys(), ...COMMENTS])) {
-      if (!this.rules.has(node.type)) comments.push({ from: node.startIndex, to: node.endIndex });
-      for (const rule of this.rules.get(node.type) ?? []) {
+      if (!this.rules.has(node.type)) comments.push(spanOf(node));
+      for (const rule of this.rules.get(node.type)?.(node) ?? []) {
         if (rule.outerOnly && node.startIndex < localsEnd) continue;
         const names = (rule.names?.(node) ?? [node.childForFieldName("name")?.text]).filter(Boolean) as string[];
         if (!names.length) continue;
@@ -85,7 +88,7 @@ class SyntaxReader implements Reader {
         // C's typedef names its type after the body.
         if (rule.kind === "type" && !shared.signature.includes(names[0])) shared.signature += ` {…} ${names[0]}`;
         for (const name of names) found.push({ ...shared, name: condensed(name, LONGEST_SIGNATURE) });
-        if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, node.endIndex);
+        if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, shared.to);
         break;
       }
     }
@@ -93,14 +96,15 @@ class SyntaxReader implements Reader {
   }
 
   private describe(node: Node, rule: NodeRule, text: string): Omit<Found, "name"> {
-    const outer = this.wrapped(node);
+    const outer = rule.first?.(node) ?? this.wrapped(node);
     const decorators = this.decoratorsBefore(outer);
-    const from = this.withBlanked(text, (decorators[0] ?? outer).startIndex);
-    const to = trimEnd(text, from, endWithoutComments(outer));
+    const { startIndex } = decorators[0] ?? outer;
+    const from = this.grammar.widen?.(text, startIndex) ?? startIndex;
+    const to = trimEnd(text, from, endWithoutComments(rule.last?.(node) ?? outer));
     const shared = { kind: rule.kind, owner: rule.owner?.(node)?.text, from, to };
     if (IS_VALUE.has(rule.kind)) {
-      const source = text.slice(decorators.length ? outer.startIndex : from, to);
-      return { ...shared, signature: valueSignature(source), signatureTo: outer.startIndex + 1 };
+      const start = this.afterDecorators(outer, text, decorators.length ? outer.startIndex : from);
+      return { ...shared, signature: valueSignature(text.slice(start, to)), signatureTo: start + 1 };
     }
     const body = rule.body ? rule.body(node) : node.childForFieldName("body");
     const inner = outer.descendantsOfType(
@@ -124,14 +128,21 @@ class SyntaxReader implements Reader {
       at = trimEnd(text, part.startIndex, part.endIndex);
     }
     take(stop);
-    return { ...shared, signature: condensed(signature, LONGEST_SIGNATURE).replace(/ ?[:;\\]$/, ""), signatureTo };
+    return { ...shared, signature: condensed(signature, LONGEST_SIGNATURE).replace(/ ?[:;,\\]$| =$/, ""), signatureTo };
   }
 
-  /** Moves back over a macro that was blanked at the start of the same line. */
-  private withBlanked(text: string, from: number): number {
-    if (!this.grammar.prepare) return from;
-    const [, macro = ""] = /(?:^|\n)[ \t]*(\w+[ (] *)$/.exec(text.slice(Math.max(0, from - 80), from)) ?? [];
-    return from - macro.length;
+  /** A value is shown by one line, which should not be that of an annotation above its name. */
+  private afterDecorators(node: Node, text: string, from: number): number {
+    if (text[from] !== "@" || !this.grammar.decorators) return from;
+    let start = from;
+    let reached = from;
+    for (const { startIndex, endIndex } of node.descendantsOfType(this.grammar.decorators)) {
+      if (startIndex !== reached) break;
+      const [space] = /^\s*/.exec(text.slice(endIndex, endIndex + LONGEST_SIGNATURE)) as string[];
+      reached = endIndex + space.length;
+      if (space.includes("\n")) start = reached;
+    }
+    return start;
   }
 
   private wrapped(node: Node): Node {
@@ -181,7 +192,7 @@ function firstError(root: Node): Node {
 function lostToErrors(root: Node, text: string, found: Found[]): Found[] {
   const signatures = new Uint8Array(text.length);
   for (const { from, signatureTo } of found) signatures.fill(1, from, signatureTo);
-  return RULES.keywords.find(text).found.filter(({ kind, signature, from, signatureTo }) => {
+  return ANY_LANGUAGE.find(text).found.filter(({ kind, signature, from, signatureTo }) => {
     // In C, `struct cart *first` only uses a type.
     if (/^(struct|enum)$/.test(kind) && (/[(*=,]/.test(signature) || text[signatureTo - 1] === ";")) return false;
     if (signatures.subarray(from, signatureTo).includes(1)) return false;

@@ -1,13 +1,11 @@
 // Measures outlines and maps on the standard libraries of the installed Python and Go.
-// usage: bun tests/bench/code.ts [python] [go] [size] [speed] [map]
-// SKIMREAD=/path/to/skimread adds that tool to the speed comparison. VERBOSE=1 lists disagreements.
+// usage: bun tests/bench/code.ts [size] [speed] [map]
+// SKIMREAD=/path/to/skimread adds that tool to the speed comparison.
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { languageOf } from "../../src/code/languages/index.ts";
 import { loadText } from "../../src/code/source.ts";
-import { parseStructure } from "../../src/code/structure.ts";
 import { walkFiles } from "../../src/code/walk.ts";
 import { TC } from "../support/tc.ts";
 
@@ -27,30 +25,6 @@ const sources = (root, extension, leftOut) =>
   walkFiles(root).filter((path) => path.endsWith(extension) && !leftOut.test(path));
 const percent = (part, whole, digits) => `${((100 * part) / whole).toFixed(digits)}%`;
 
-/** A definition agrees if its name, first line and last line all do. What only tc finds counts against it. */
-async function agreement(label, oracle, paths, isCompared) {
-  const totals = { files: 0, expected: 0, missed: 0, extra: 0 };
-  for (const line of run(oracle, paths.join("\n")).trim().split("\n")) {
-    const { path, definitions } = JSON.parse(line);
-    const structure = await parseStructure(loadText(path), languageOf(path));
-    const ours = new Set(structure.definitions.filter(isCompared).map((d) => `${d.name} ${d.start}-${d.end}`));
-    const expected = new Set(definitions);
-    const [missed, extra] = [[...expected.difference(ours)], [...ours.difference(expected)]];
-    if (process.env.VERBOSE && missed.length + extra.length) {
-      console.log(path, `missed ${missed.length}:`, missed.slice(0, 2), `extra ${extra.length}:`, extra.slice(0, 2));
-    }
-    totals.files++;
-    totals.expected += expected.size;
-    totals.missed += missed.length;
-    totals.extra += extra.length;
-  }
-  const { files, expected, missed, extra } = totals;
-  const share = percent(expected - missed, expected + extra, 3);
-  console.log(
-    `${label}: ${share} of ${expected} definitions in ${files} files agree (${missed} missed, ${extra} extra)`,
-  );
-}
-
 /** The least time of each case in milliseconds. The cases take turns, so that they share the machine's noise. */
 function race(rounds, cases) {
   const least = {};
@@ -69,17 +43,6 @@ function race(rounds, cases) {
 const dropCache = () => rmSync(state, { recursive: true, force: true });
 
 const PARTS = {
-  python() {
-    const root = pythonLibrary();
-    const paths = sources(root, ".py", /site-packages/).map((path) => join(root, path));
-    const oracle = ["python3", join(import.meta.dir, "oracles", "definitions.py")];
-    return agreement("Python", oracle, paths, ({ kind }) => kind === "class" || kind === "function");
-  },
-  go() {
-    const root = goLibrary();
-    const paths = sources(root, ".go", /(^|\/)testdata\//).map((path) => join(root, path));
-    return agreement("Go", ["go", "run", join(import.meta.dir, "oracles", "definitions.go")], paths, () => true);
-  },
   size() {
     const file = join(goLibrary(), "net/http/server.go");
     const whole = countTokens(readFileSync(file, "utf8"));

@@ -40,6 +40,7 @@ import {
 } from "./grammar.ts";
 import { KOTLIN } from "./kotlin.ts";
 import { LUA } from "./lua.ts";
+import { SCALA } from "./scala.ts";
 import { SWIFT } from "./swift.ts";
 import { ZIG } from "./zig.ts";
 
@@ -48,15 +49,6 @@ const goNames = (node: Node): string[] =>
 const goMembers: Part = (node) => {
   const type = field("type")(node);
   return type && /^(struct|interface)_type$/.test(type.type) ? type.child(1) : undefined;
-};
-
-const scalaValue: NodeRule = {
-  kind: "variable",
-  names: named(
-    field("pattern"),
-    (node) => field("pattern")(node)?.type === "identifier" && !under(node, "block", "indented_block"),
-  ),
-  outerOnly: true,
 };
 
 const afterRubyHeader: Part = (node) => body(node) ?? child("end")(node);
@@ -199,26 +191,7 @@ export const GRAMMARS = {
   elixir: { wasm: elixir, ...ELIXIR },
   lua: { wasm: lua, ...LUA },
   zig: { wasm: zig, ...ZIG },
-  scala: {
-    wasm: scala,
-    decorators: ["annotation"],
-    nodes: {
-      class_definition: "class",
-      trait_definition: "trait",
-      object_definition: "module",
-      package_object: "module",
-      enum_definition: "enum",
-      type_definition: "type",
-      function_definition: "function",
-      function_declaration: "function",
-      given_definition: { kind: "impl", names: named((node) => name(node) ?? field("return_type")(node)) },
-      extension_definition: { kind: "impl", names: named(first("type_identifier", field("parameters"))) },
-      val_definition: scalaValue,
-      var_definition: scalaValue,
-      val_declaration: { kind: "variable", outerOnly: true },
-      var_declaration: { kind: "variable", outerOnly: true },
-    },
-  },
+  scala: { wasm: scala, ...SCALA },
   bash: { wasm: bash, nodes: { function_definition: "function" } },
   css: {
     wasm: css,

@@ -1,10 +1,10 @@
 // The table for Kotlin.
 import type { Node } from "web-tree-sitter";
+import { blank } from "../text.ts";
 import { child, type Grammar, type NodeRule, named, type Part } from "./grammar.ts";
 
 const typeName = named(child("type_identifier"));
 const members = child("class_body", "enum_class_body");
-const unquoted = (node: Node | null | undefined): (string | undefined)[] => [node?.text.replaceAll("`", "")];
 
 /** The type before the name, as in `fun List<T>.second()`. */
 const receiver: Part = (node) => {
@@ -24,13 +24,30 @@ const lastAccessor: Part = (node) => {
 
 const typeOf = (kind: string): NodeRule => ({ kind, names: typeName, body: members });
 
+const COMMENT = String.raw`\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/`;
+const MODIFIER = String.raw`@[\w.]+\b(?:\([^()]*\))?|public|internal|protected|private|actual`;
+/** The grammar takes a line break before a primary constructor for the end of the class. */
+const BEFORE_CONSTRUCTOR = new RegExp(
+  String.raw`(\bclass \w+\b(?:<[^\n{]{0,200}>)?)((?:\s|${COMMENT}|${MODIFIER}){1,200})(?=constructor\b)`,
+  "g",
+);
+/** It takes the members after `object : Sink by buffer` for a lambda that is passed to `buffer`. */
+const DELEGATE = /((?:\bobject|\)) ?: [\w.<>]+ )(by [\w.]+)(?= \{)/g;
+/** It takes an annotation's arguments at the top level for a statement, so they become part of its name. */
+const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:"[^"\n]*"|[^()"]|\([^()]*\))*\))/gm;
+
+/** A line comment cannot lose its line break, so all that is around it becomes a block comment. */
+const onOneLine = (text: string): string =>
+  text.includes("//")
+    ? `/*${" ".repeat(Math.max(0, text.length - 4))}*/`.slice(0, text.length)
+    : text.replaceAll("\n", " ");
+
 export const KOTLIN: Omit<Grammar, "wasm"> = {
-  // The grammar takes a line break before a primary constructor for the end of the class.
   prepare: (text) =>
-    text.replace(
-      /\bclass \w+(?:<[^\n{]*>)?(?:[ \t]*\n[ \t]*(?:@[\w.]+(?:\([^()]*\))?|public|internal|protected|private|actual| )*){1,6}constructor\b/g,
-      (header) => header.replaceAll("\n", " "),
-    ),
+    text
+      .replace(BEFORE_CONSTRUCTOR, (_, head: string, between: string) => head + onOneLine(between))
+      .replace(DELEGATE, (_, type: string, delegate: string) => type + blank(delegate))
+      .replace(ANNOTATION_ARGUMENTS, (_, name: string, list: string) => name + "_".repeat(list.length)),
   decorators: ["annotation"],
   nodes: {
     class_declaration: (node) => typeOf(child("interface", "enum")(node)?.type ?? "class"),
@@ -39,7 +56,7 @@ export const KOTLIN: Omit<Grammar, "wasm"> = {
     type_alias: { kind: "type", names: typeName },
     function_declaration: {
       kind: "function",
-      names: (node) => unquoted(child("simple_identifier")(node)),
+      names: named(child("simple_identifier")),
       owner: receiver,
       body: child("function_body"),
     },
@@ -47,7 +64,7 @@ export const KOTLIN: Omit<Grammar, "wasm"> = {
     anonymous_initializer: { kind: "method", names: () => ["init"], body: child("{") },
     property_declaration: {
       kind: "variable",
-      names: (node) => unquoted(child("variable_declaration")(node)?.firstNamedChild),
+      names: named((node) => child("variable_declaration")(node)?.firstNamedChild),
       owner: receiver,
       last: lastAccessor,
       outerOnly: true,

@@ -87,7 +87,8 @@ class SyntaxReader implements Reader {
         const shared = this.describe(node, rule, text);
         // C's typedef names its type after the body.
         if (rule.kind === "type" && !shared.signature.includes(names[0])) shared.signature += ` {…} ${names[0]}`;
-        for (const name of names) found.push({ ...shared, name: condensed(name, LONGEST_SIGNATURE) });
+        for (const name of names)
+          found.push({ ...shared, name: condensed(name.replace(/^`(.*)`$/, "$1"), LONGEST_SIGNATURE) });
         if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, shared.to);
         break;
       }
@@ -124,7 +125,8 @@ class SyntaxReader implements Reader {
     for (const part of [...decorators, ...inner]) {
       if (part.startIndex < at || part.startIndex >= stop) continue;
       take(part.startIndex);
-      if (!COMMENTS.includes(part.type)) signature += condensed(part.text, LONGEST_DECORATOR);
+      if (!COMMENTS.includes(part.type))
+        signature += condensed(text.slice(part.startIndex, part.endIndex), LONGEST_DECORATOR);
       at = trimEnd(text, part.startIndex, part.endIndex);
     }
     take(stop);
@@ -175,6 +177,8 @@ function endWithoutComments(node: Node): number {
   for (let at = node; ; ) {
     let last = at.lastChild;
     while (last && (last.isExtra || last.startIndex === last.endIndex) && !last.isError) last = last.previousSibling;
+    // A node may end in a token that is no child of it, such as the quotes of a Scala string.
+    if (last && last.id === at.lastChild?.id && last.endIndex < at.endIndex) return at.endIndex;
     if (!last?.childCount) return (last ?? at).endIndex;
     at = last;
   }

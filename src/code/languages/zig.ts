@@ -16,8 +16,9 @@ const IMPORT = /^const (\w+) = (?:@import\(|(?:\w+\.)+\1;)/;
 
 function variableRule(node: Node): NodeRule | undefined {
   const keyword = child("const", "var")(node);
-  const container = keyword && child(...CONTAINERS)(node);
-  if (container) return { kind: KINDS[container.type], names, body: () => child("{")(container) };
+  const container = keyword && child("=")(node)?.nextNamedSibling;
+  if (container && container.type in KINDS)
+    return { kind: KINDS[container.type], names, body: () => child("{")(container) };
   if (!keyword || !under(node, "source_file", ...CONTAINERS) || IMPORT.test(node.text)) return undefined;
   return { kind: keyword.type === "const" ? "constant" : "variable", names };
 }

@@ -59,7 +59,7 @@ const SCHEMA = `
   CREATE INDEX ledger_by_time ON ledger (time);
   CREATE INDEX ledger_by_id ON ledger (id) WHERE id IS NOT NULL;
   CREATE TABLE searched (key INTEGER PRIMARY KEY, id TEXT UNIQUE);
-  CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = trigram, detail = none, content = '', contentless_delete = 1);
+  CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = trigram, detail = none, content = '');
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
 class OtherVersion extends Error {}

@@ -1,8 +1,8 @@
 // Stored outputs as text, for every front end that lists or recalls them.
 
-import { oneLine } from "../digest/lines.ts";
+import { counted, oneLine } from "../digest/lines.ts";
 import type { Decided, StoredOutput } from "./list.ts";
-import type { Recalled } from "./recall.ts";
+import type { Recalled, Recollection } from "./recall.ts";
 
 const LONGEST_COMMAND = 100;
 
@@ -33,13 +33,28 @@ function heading(output: StoredOutput | Decided, namesProject: boolean): string 
     .join("  ");
 }
 
-function linesOf({ matches, matchingLines }: Recalled): string {
+function linesOf({ matches, matchingLines, missingWords }: Recalled): string {
   const more = matchingLines - matches.length;
   return (
     matches.map(({ line, text }) => `${line}\t${text}\n`).join("") +
-    (more ? `[${more} more with one of the words]\n` : "")
+    (more ? `[${more} more with one of the words]\n` : "") +
+    (missingWords.length ? `[this output lacks: ${missingWords.join(", ")}]\n` : "")
   );
 }
+
+/** Why a search may have missed something, as sentences without an ending. */
+export function shortfallsOf({ damaged, unread }: Recollection): string[] {
+  return [
+    damaged.length ? `Damaged, and not searched to the end: ${damaged.join(", ")}` : "",
+    unread ? `${counted(unread, "more outputs")} may match but went unread; rarer words narrow the search` : "",
+  ].filter(Boolean);
+}
+
+/** What to say when a search finds nothing. */
+export const nothingFound = (found: Recollection): string =>
+  shortfallsOf(found).length ? "No output that was searched has these words" : "No stored output has these words";
+
+export const NOT_STORED = "Output that passed unchanged is not stored";
 
 /** One line for each output, followed by its best lines if it was recalled. */
 export function describeOutputs(outputs: readonly (StoredOutput | Decided | Recalled)[], namesProject = false): string {

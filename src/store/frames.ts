@@ -18,6 +18,8 @@ export interface Label {
 
 export class DamagedFile extends Error {}
 
+export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
 function skippable(length: number): Buffer {
   const bytes = Buffer.alloc(length);
   bytes.writeUInt32LE(SKIPPABLE, 0);

@@ -5,7 +5,7 @@
  */
 import type { Database } from "bun:sqlite";
 import type { Decided, ListOptions, StoredOutput } from "./list.ts";
-import type { Recalled } from "./recall.ts";
+import type { Recalled, Recollection } from "./recall.ts";
 
 export type { Decided, ListOptions, Recalled, StoredOutput };
 
@@ -19,8 +19,8 @@ export async function decisions(options: ListOptions = {}): Promise<Decided[]> {
   return (await import("./list.ts")).listDecisions(options);
 }
 
-/** The stored outputs that hold the most of the words, and at least half of them, newest first. */
-export async function recall(words: string, options: ListOptions = {}): Promise<Recalled[]> {
+/** The stored outputs that hold the most of the words, and at least half of them, and what kept the search from others. */
+export async function recall(words: string, options: ListOptions = {}): Promise<Recollection> {
   return (await import("./recall.ts")).recallOutputs(words, options);
 }
 

@@ -59,8 +59,10 @@ export interface Original {
   parts(): Generator<Buffer>;
 }
 
-function damaged(id: string): UserError {
-  return new UserError(`The stored output ${id} is damaged. Run its command again to replace it.`);
+export class DamagedOutput extends UserError {
+  constructor(id: string) {
+    super(`The stored output ${id} is damaged. Run its command again to replace it.`);
+  }
 }
 
 function* partsOf(path: string, id: string): Generator<Buffer> {
@@ -72,7 +74,7 @@ function* partsOf(path: string, id: string): Generator<Buffer> {
       position = next;
     }
   } catch (error) {
-    throw error instanceof DamagedFile ? damaged(id) : error;
+    throw error instanceof DamagedFile ? new DamagedOutput(id) : error;
   } finally {
     closeSync(fd);
   }
@@ -100,5 +102,7 @@ export function openOriginal(id: string): Original {
     const label = labelOf(path);
     if (label?.hash.startsWith(id)) return { maskedSecrets: label.maskedSecrets, parts: () => partsOf(path, id) };
   }
-  throw copies.length ? damaged(id) : new UserError(`No output is stored as ${id}: the id is unknown or has expired.`);
+  throw copies.length
+    ? new DamagedOutput(id)
+    : new UserError(`No output is stored as ${id}: the id is unknown or has expired.`);
 }

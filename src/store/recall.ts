@@ -1,18 +1,19 @@
 // Searches stored outputs. A trigram index says which ones may hold the words; those are then read for their lines.
 import type { Database } from "bun:sqlite";
 import { contentWords } from "../kernel/index.ts";
-import { cleanText } from "../kernel/scanner.ts";
 import { codeOf, UserError } from "../system/errors.ts";
 import { storeFolders } from "../system/files.ts";
 import { withIndex } from "./database.ts";
-import { wholeLines } from "./lines.ts";
+import { excerpt, hitsIn, searchable } from "./grep.ts";
+import { type Block, blocksOf, cleaned } from "./lines.ts";
 import { type ListOptions, type StoredOutput, storedOutputs } from "./list.ts";
-import { copiesOf, openOriginal } from "./originals.ts";
+import { copiesOf, DamagedOutput, openOriginal } from "./originals.ts";
+import { nativePattern } from "./pattern.ts";
 
 /** A larger output is quicker to read at each search than to index. */
 const INDEXED_BYTES = 1 << 20;
-/** A longer line is searched piece by piece, so that one huge output does not make every search costly. */
-const MOST_PARTS_OF_LINE = 2;
+/** The index starts again once this share of it is of outputs that have expired. */
+const MOST_STALE = 1 / 4;
 const DEFAULT_LIMIT = 10;
 const MOST_WORDS = 16;
 const MOST_READ = 200;
@@ -20,33 +21,63 @@ const LINES_SHOWN = 5;
 const LINE_WIDTH = 200;
 
 export interface Recalled extends StoredOutput {
-  /** The lines with the most of the words, in order. A long one is cut around its first word. */
+  /** The best lines, in order. A long one is cut around the phrase, or else around its first word. */
   matches: { line: number; text: string }[];
   /** All lines that have one of the words. */
   matchingLines: number;
+  /** Whether a line has the words as they were typed. */
+  hasPhrase: boolean;
+  /** The words that no line has. */
+  missingWords: string[];
 }
 
-/** A damaged or just pruned output has no more text. */
-function* textsOf(id: string): Generator<string> {
+export interface Recollection {
+  outputs: Recalled[];
+  /** What was looked for, in lower case. */
+  words: string[];
+  /** The ids of outputs that may hold the words, but could not be read to their end. */
+  damaged: string[];
+  /** How many more outputs may hold the words, and were not read. */
+  unread: number;
+}
+
+/** Stops at damage, which it reports. An output that has just been pruned has no lines. */
+function* blocksIn(id: string, onDamage: () => void): Generator<Block> {
   try {
-    for (const lines of wholeLines(openOriginal(id).parts(), MOST_PARTS_OF_LINE))
-      yield cleanText(lines).slice(0, lines.at(-1) === 10 ? undefined : -1);
+    yield* blocksOf(openOriginal(id).parts());
   } catch (error) {
-    if (!(error instanceof UserError) && codeOf(error) !== "ENOENT") throw error;
+    if (error instanceof DamagedOutput) onDamage();
+    else if (!(error instanceof UserError) && codeOf(error) !== "ENOENT") throw error;
   }
+}
+
+/**
+ * The ids that the index covers. Before SQLite 3.43, which macOS 13 lacks, a table that keeps no text can forget no
+ * single row. So the words of an expired output stay, with no id, until the table is emptied.
+ */
+function indexedIds(db: Database): Set<string> {
+  const folders = storeFolders();
+  const rows = db.query<{ key: number; id: string | null }, []>("SELECT * FROM searched").all();
+  const live = new Set(rows.flatMap(({ id }) => (id && copiesOf(id, folders).length ? id : [])));
+  if (rows.length - live.size > rows.length * MOST_STALE) {
+    db.run("DELETE FROM searched; INSERT INTO words (words) VALUES ('delete-all')");
+    return new Set();
+  }
+  for (const { key, id } of rows) if (id && !live.has(id)) db.run("UPDATE searched SET id = NULL WHERE key = ?", [key]);
+  return live;
 }
 
 /** Brings the words up to date for these outputs, and returns the ids that the index covers. */
 function indexWords(db: Database, outputs: readonly StoredOutput[]): Set<string> {
-  const indexed = new Set<string>();
-  const folders = storeFolders();
-  for (const { key, id } of db.query<{ key: number; id: string }, []>("SELECT * FROM searched").all()) {
-    if (copiesOf(id, folders).length) indexed.add(id);
-    else for (const table of ["words", "searched"]) db.run(`DELETE FROM ${table} WHERE rowid = ?`, [key]);
-  }
+  const indexed = indexedIds(db);
   for (const { id, bytes } of outputs) {
-    const text = indexed.has(id) || (bytes ?? Infinity) > INDEXED_BYTES ? "" : [...textsOf(id)].join("");
-    if (!text) continue;
+    if (indexed.has(id) || (bytes ?? Infinity) > INDEXED_BYTES) continue;
+    let isSound = true;
+    const blocks = blocksIn(id, () => {
+      isSound = false;
+    });
+    const text = Array.from(blocks, (block) => cleaned(block).toString()).join("");
+    if (!text || !isSound) continue;
     const { lastInsertRowid } = db.query("INSERT INTO searched (id) VALUES (?)").run(id);
     db.query("INSERT INTO words (rowid, text) VALUES (?, ?)").run(lastInsertRowid, text);
     indexed.add(id);
@@ -74,53 +105,70 @@ function candidates(db: Database, words: string[], options: ListOptions): [Store
   return outputs.map((output): [StoredOutput, number] => [output, bound(output)]).sort((a, b) => b[1] - a[1]);
 }
 
-function clip(line: string, at: number): string {
-  const start = line.length > LINE_WIDTH ? Math.max(0, at - LINE_WIDTH / 4) : 0;
-  const text = line.slice(start, start + LINE_WIDTH).toWellFormed();
-  return `${start ? "…" : ""}${text}${start + LINE_WIDTH < line.length ? "…" : ""}`;
-}
+/** The words as they were typed, with any white space between them. */
+export const phraseOf = (query: string): RegExp =>
+  new RegExp(query.trim().split(/\s+/).map(RegExp.escape).join("\\s{1,80}"), "i");
 
-function search(output: StoredOutput, words: string[]): { recalled: Recalled; wordsFound: number } {
+function search(output: StoredOutput, words: string[], phrase: RegExp, onDamage: () => void): Recalled {
   const patterns = words.map((word) => new RegExp(RegExp.escape(word), "i"));
-  const anyWord = new RegExp(patterns.map((pattern) => pattern.source).join("|"), "i");
+  const anyWord = nativePattern(patterns.map((pattern) => pattern.source).join("|"), true);
   const found = new Set<RegExp>();
   let best: { line: number; text: string; score: number }[] = [];
-  let [line, matchingLines] = [1, 0];
-  let lastMatch = 0;
-  for (const batch of textsOf(output.id)) {
-    for (const [index, text] of batch.split("\n").entries()) {
-      if (index) line++;
-      const at = text.search(anyWord);
-      if (at < 0) continue;
-      const isNew = line > lastMatch;
+  let [lastMatch, matchingLines] = [0, 0];
+  for (const block of searchable(blocksIn(output.id, onDamage))) {
+    for (const { line, text, at } of hitsIn(block, anyWord)) {
+      if (line > lastMatch) matchingLines++;
       lastMatch = line;
-      if (isNew) matchingLines++;
       const held = patterns.filter((pattern) => pattern.test(text));
       for (const pattern of held) found.add(pattern);
-      if (!isNew || held.length <= (best[LINES_SHOWN - 1]?.score ?? 0)) continue;
-      best.push({ line, text: clip(text, at), score: held.length });
-      best = best.sort((a, b) => b.score - a.score).slice(0, LINES_SHOWN);
+      const phraseAt = held.length === words.length ? text.search(phrase) : -1;
+      const score = held.length + Number(phraseAt >= 0);
+      // The pieces of a very long line compete for one place.
+      const rival = best.find((match) => match.line === line) ?? best[LINES_SHOWN - 1];
+      if (score <= (rival?.score ?? 0)) continue;
+      const start = text.length > LINE_WIDTH ? Math.max(0, (phraseAt < 0 ? at : phraseAt) - LINE_WIDTH / 4) : 0;
+      best = [
+        ...best.filter((match) => match !== rival),
+        { line, text: excerpt(text, start, start + LINE_WIDTH), score },
+      ];
+      best.sort((a, b) => b.score - a.score);
     }
   }
-  const matches = best.sort((a, b) => a.line - b.line).map(({ line, text }) => ({ line, text }));
-  return { recalled: { ...output, matches, matchingLines }, wordsFound: found.size };
+  return {
+    ...output,
+    matches: best.toSorted((a, b) => a.line - b.line).map(({ line, text }) => ({ line, text })),
+    matchingLines,
+    hasPhrase: best[0]?.score > words.length,
+    missingWords: words.filter((_, at) => !found.has(patterns[at])),
+  };
 }
 
-export function recallOutputs(query: string, options: ListOptions): Recalled[] {
-  const typed = (contentWords(query) || query).toLowerCase().match(/\S+/g);
-  if (!typed) throw new UserError("Name the words to look for, as in: tc recall connection refused");
-  const words = [...new Set(typed)].slice(0, MOST_WORDS);
+/** The words to look for, without those such as "the" unless there are no others. */
+export function wordsOf(query: string): string[] {
+  return [...new Set((contentWords(query) || query).toLowerCase().match(/\S+/g))].slice(0, MOST_WORDS);
+}
+
+/** The stored outputs that hold the most of the words, and at least half: those with the phrase first, then the newest. */
+export function recallOutputs(query: string, options: ListOptions): Recollection {
+  const words = wordsOf(query);
+  if (!words.length) throw new UserError("Name the words to look for, as in: tc recall connection refused");
+  const phrase = phraseOf(query);
   const limit = options.limit ?? DEFAULT_LIMIT;
-  let results: Recalled[] = [];
-  let needed = Math.ceil(words.length / 2);
-  for (const [output, bound] of withIndex((db) => candidates(db, words, options)).slice(
-    0,
-    Math.max(MOST_READ, limit),
-  )) {
-    if (bound < needed || (bound === needed && results.length >= limit)) break;
-    const { recalled, wordsFound } = search(output, words);
-    if (wordsFound > needed) [results, needed] = [[], wordsFound];
-    if (wordsFound === needed) results.push(recalled);
+  const ranked = withIndex((db) => candidates(db, words, options));
+  const damaged: string[] = [];
+  let outputs: Recalled[] = [];
+  let [needed, unread] = [Math.ceil(words.length / 2), 0];
+  for (const [read, [output, bound]] of ranked.entries()) {
+    const unbeatable = needed < words.length ? outputs : outputs.filter(({ hasPhrase }) => hasPhrase);
+    if (bound < needed || (bound === needed && unbeatable.length >= limit)) break;
+    if (read >= Math.max(MOST_READ, limit)) unread++;
+    else {
+      const recalled = search(output, words, phrase, () => damaged.push(output.id));
+      const held = words.length - recalled.missingWords.length;
+      if (held > needed) [outputs, needed] = [[], held];
+      if (held === needed) outputs.push(recalled);
+    }
   }
-  return results.sort((a, b) => b.time - a.time).slice(0, limit);
+  outputs.sort((a, b) => Number(b.hasPhrase) - Number(a.hasPhrase) || b.time - a.time);
+  return { outputs: outputs.slice(0, limit), words, damaged, unread };
 }

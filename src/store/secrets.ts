@@ -1,6 +1,7 @@
 // Masks secret values and changes no other byte, so line numbers hold. The kernel finds the few places worth a look,
 // and the rules in secrets/ judge them.
 import { LiteralSet } from "../kernel/literals.ts";
+import { bufferOf } from "./frames.ts";
 import { namedValue } from "./secrets/named.ts";
 import { LONGEST_LEAD, LONGEST_SECRET, MASK, type SecretRule, type Span } from "./secrets/rule.ts";
 import { UNNAMED_RULES } from "./secrets/unnamed.ts";
@@ -42,8 +43,6 @@ function searchFor(rules: readonly SecretRule[], ignoreCase: boolean): Search {
   const literals = pairs.map(({ literal }) => literal.replaceAll("␣", " "));
   return { literals: new LiteralSet(literals, { ignoreCase }), rules: pairs.map(({ rule }) => rule) };
 }
-
-const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** Decodes the text around hits, which come in order. Decoding all of it would take longer than the search. */
 class Surroundings {

@@ -2,11 +2,13 @@
 import { loadSettings } from "../config/settings.ts";
 import type { LineRange } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
-import { cleanText } from "../kernel/scanner.ts";
-import { messageOf, UserError } from "../system/errors.ts";
+import { UserError } from "../system/errors.ts";
+import { bufferOf } from "./frames.ts";
+import { Grep, searchable } from "./grep.ts";
 import { record } from "./journal.ts";
-import { passLines, wholeLines } from "./lines.ts";
+import { type Block, blocksOf, cleaned } from "./lines.ts";
 import { type Original, openOriginal } from "./originals.ts";
+import { compilePattern } from "./pattern.ts";
 import { noteFetch } from "./session-log.ts";
 
 export interface ShowOptions {
@@ -32,12 +34,6 @@ export interface ShowOptions {
   unrecorded?: boolean;
 }
 
-/** Consecutive lines, and the number of the first. */
-interface Run {
-  first: number;
-  lines: Buffer;
-}
-
 /** Reads `A-B`, `A-` (to the end) or `A`. */
 export function parseRange(range: string | LineRange): LineRange {
   const text = typeof range === "string" ? range.trim() : range.join("-").replace("Infinity", "");
@@ -47,66 +43,41 @@ export function parseRange(range: string | LineRange): LineRange {
   throw new UserError(`"${text}" is not a range of lines. Write it as 10-20, counting from 1.`);
 }
 
-function* runsIn(original: Original, [first, last]: LineRange): Generator<Run> {
-  let next = 1;
-  for (const batch of wholeLines(original.parts())) {
-    const before = passLines(batch, first - next);
-    next += before.count;
-    const rest = batch.subarray(before.end);
-    const wanted = passLines(rest, last - next + 1);
-    if (wanted.count) yield { first: next, lines: rest.subarray(0, wanted.end) };
-    next += wanted.count;
-    if (next > last) return;
-  }
-  if (next <= first) throw new UserError(`Line ${first} is past the end: the output has ${next - 1} lines.`);
-}
-
-/** Only a repeat or a group can backtrack. Other patterns get the runtime's engine, which is faster. */
-async function compile({ grep = "", ignoreCase }: ShowOptions): Promise<Pick<RegExp, "test">> {
-  try {
-    if (!/[*+?{(]/.test(grep)) return new RegExp(grep, ignoreCase ? "i" : "");
-    return (await import("../config/filters.ts")).linearPattern(ignoreCase ? `(?i)${grep}` : grep);
-  } catch (error) {
-    const cause = messageOf(error).replace(/^Invalid regular expression: |\.$/g, "");
-    throw new UserError(
-      `${grep} is not a usable regular expression: ${cause}. Put a backslash before a character that means itself.`,
-    );
-  }
-}
-
-/** Numbered matches with their context. As in grep, `--` separates groups where there is context. */
-async function* matchesIn(runs: Iterable<Run>, options: ShowOptions): AsyncGenerator<string> {
-  const { context = 0, raw } = options;
-  const pattern = await compile(options);
-  const recent: string[] = [];
-  let [lastShown, lastMatch, start] = [0, -Infinity, 0];
-  for (const { first, lines } of runs) {
-    start ||= first;
-    let shown = "";
-    const texts = (raw ? lines.toString() : cleanText(lines)).replace(/\n$/, "").split("\n");
-    for (const [index, text] of texts.entries()) {
-      const number = first + index;
-      recent[number % (context + 1)] = text;
-      if (pattern.test(text)) lastMatch = number;
-      if (number > lastMatch + context) continue;
-      const from = Math.max(lastShown + 1, number - context, start);
-      if (context && lastShown && from > lastShown + 1) shown += "--\n";
-      for (let line = from; line <= number; line++) shown += `${line}\t${recent[line % (context + 1)]}\n`;
-      lastShown = number;
+function* numbered(blocks: Iterable<Block>, raw = false): Generator<string> {
+  for (const block of blocks) {
+    const { first, piece } = block;
+    const text = (raw ? block.bytes : cleaned(block)).toString();
+    if (piece) yield piece.startsLine ? `${first}\t${text}` : text;
+    else {
+      const lines = text.replace(/\n$/, "").split("\n");
+      yield lines.map((line, index) => `${first + index}\t${line}\n`).join("");
     }
-    if (shown) yield shown;
   }
 }
 
-async function* select(original: Original, options: ShowOptions): AsyncGenerator<string | Uint8Array> {
-  const runs = runsIn(original, parseRange(options.range || "1-"));
-  if (options.field) {
-    if (options.grep) throw new UserError("Ask for a field or a search, not both.");
-    const { fieldOf } = await import("./field.ts");
-    yield `${fieldOf(Array.from(runs, (run) => run.lines.toString()).join(""), options.field)}\n`;
-  } else if (options.grep || options.numbered) yield* matchesIn(runs, options);
-  else if (options.raw && !options.range) yield* original.parts();
-  else for (const { lines } of runs) yield options.raw ? lines : cleanText(lines);
+/** `remarks` takes what the reader must be told about the selection. */
+async function* select(
+  original: Original,
+  options: ShowOptions,
+  remarks: string[],
+): AsyncGenerator<string | Uint8Array> {
+  const { grep, field, range, raw, context = 0 } = options;
+  const lines = parseRange(range || "1-");
+  const blocks = (): Generator<Block> => blocksOf(original.parts(), lines);
+  if (field) {
+    if (grep) throw new UserError("Ask for a field or a search, not both.");
+    yield* (await import("./field.ts")).fieldOf(blocks, field);
+    yield "\n";
+  } else if (grep) {
+    const search = new Grep(await compilePattern(grep, options.ignoreCase), context);
+    yield* searchable(blocks(), raw)
+      .map((block) => search.search(block))
+      .filter(Boolean);
+    if (search.hasClipped)
+      remarks.push("long lines are clipped at …; a range gives them whole, and a field one value of JSON");
+  } else if (options.numbered) yield* numbered(blocks(), raw);
+  else if (raw && !range) yield* original.parts();
+  else for (const block of blocks()) yield raw ? block.bytes : cleaned(block);
 }
 
 /**
@@ -122,9 +93,9 @@ export async function showStream(
   const original = openOriginal(known);
   const printed = { bytes: 0, tokens: 0 };
   let showsMask = false;
-  for await (const piece of select(original, options)) {
-    const bytes =
-      typeof piece === "string" ? Buffer.from(piece) : Buffer.from(piece.buffer, piece.byteOffset, piece.length);
+  const remarks: string[] = [];
+  for await (const piece of select(original, options, remarks)) {
+    const bytes = typeof piece === "string" ? Buffer.from(piece) : bufferOf(piece);
     write(bytes);
     printed.bytes += bytes.length;
     printed.tokens += estimateTokens(bytes);
@@ -139,8 +110,11 @@ export async function showStream(
   if (session && settings.store && settings.memory) noteFetch(session, known);
   // In grep's basic syntax `\|` separates alternatives, and a reader would take the empty answer as proof.
   const hint = options.grep?.includes("\\|") ? "; alternatives are written a|b" : "";
-  if (options.grep && !printed.bytes) return `[no line matches${hint}]\n`;
-  return showsMask ? "[secret values are masked in this stored copy]\n" : "";
+  const isEmpty = options.grep && !printed.bytes;
+  if (isEmpty) remarks.push(`no line matches${hint}`);
+  // A search for a secret's value finds nothing, though the output had it.
+  if (showsMask || (isEmpty && original.maskedSecrets)) remarks.push("secret values are masked in this stored copy");
+  return remarks.map((remark) => `[${remark}]\n`).join("");
 }
 
 /** A stored output, or the part of it that was asked for. Throws a `UserError` for an unknown or expired id. */

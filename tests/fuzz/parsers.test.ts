@@ -14,6 +14,7 @@ import { JsonReader } from "../../src/digest/shapes/data/json-reader.ts";
 import { fetchedIdsOf, programOf, readKindOf } from "../../src/shell/command.ts";
 import { fileReadOf } from "../../src/shell/file-read.ts";
 import { fieldOf } from "../../src/store/field.ts";
+import { blocksOf } from "../../src/store/lines.ts";
 import { maskSecrets } from "../../src/store/secrets.ts";
 import { UserError } from "../../src/system/errors.ts";
 import { APIS, FAILURE, step } from "../gateway/support.ts";
@@ -42,7 +43,7 @@ test("the JSON reader agrees with JSON.parse on every value, and stays inside an
     const text = edited(JSON.stringify(value, null, indent), list);
     const root = new JsonReader(text).read(0);
     expect(root?.last ?? 0).toBeLessThanOrEqual(text.length);
-    unlessRefused(() => fieldOf(text, "0"));
+    unlessRefused(() => [...fieldOf(() => blocksOf([Buffer.from(text)]), "0")]);
     if (parsed(text) !== undefined) expect([root.isOpen, decoded(text, root)]).toEqual([false, parsed(text)]);
   };
   fc.assert(fc.property(fc.jsonValue({ maxDepth: 3 }), fc.nat(2), edits, holds), fuzz(1000));

@@ -1,6 +1,11 @@
-import { expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
+import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { log, logLine } from "../support/outputs.ts";
+import { Grep, searchable } from "../../src/store/grep.ts";
+import { blocksOf } from "../../src/store/lines.ts";
+import { compilePattern } from "../../src/store/pattern.ts";
+import { seeded } from "../bench/inputs.ts";
+import { fileOf, log, logLine, range } from "../support/outputs.ts";
 import { idIn, sandbox } from "../support/tc.ts";
 
 const box = sandbox({ ".git/HEAD": "" });
@@ -39,6 +44,98 @@ test("a pattern that would backtrack for years finds its line", () => {
   const { stdout } = box.tc(["show", store(`${log(300)}${line}\n`), "--grep", "^(a+)+$|!"]);
   expect(stdout).toBe(`301\t${line}\n`);
 });
+
+test("a search prints what a plain search of each line would, for any pattern and context", async () => {
+  const { pick, below } = seeded(5);
+  const atom = () => pick(["a", "b", "ab", "c", ".", "[ab]", "[^a]", "\\d", "\\s", "\\.", "é", "(a|bc)", "(?:b+c)"]);
+  const branch = () => range(1 + below(4)).map(() => atom() + pick(["", "", "", "*", "+", "?", "{2}", "{0,2}", "+?"]));
+  for (let round = 0; round < 400; round++) {
+    const lines = range(40).map(() =>
+      range(below(7))
+        .map(() => pick("aabbcC1. é"))
+        .join(""),
+    );
+    const source = range(1 + below(2))
+      .map(() => pick(["", "", "^"]) + branch().join("") + pick(["", "", "$"]))
+      .join("|");
+    const [context, ignoreCase] = [below(3), below(2) === 1];
+    const isMatch = lines.map((line) => new RegExp(source, ignoreCase ? "i" : "").test(line));
+    const shown = range(40).filter((at) => isMatch.slice(Math.max(0, at - context), at + context + 1).includes(true));
+    const row = (at, index) =>
+      `${context && index && shown[index - 1] < at - 1 ? "--\n" : ""}${at + 1}\t${lines[at]}\n`;
+    const parts = range(8).map((part) => Buffer.from(`${lines.slice(part * 5, part * 5 + 5).join("\n")}\n`));
+    const grep = new Grep(await compilePattern(source, ignoreCase), context);
+    const printed = Array.from(searchable(blocksOf(parts)), (block) => grep.search(block)).join("");
+    expect([source, printed]).toEqual([source, shown.map(row).join("")]);
+  }
+});
+
+describe("a line of megabytes", () => {
+  const rows = range(90_000).map(
+    (at) => `{"id":${at},"name":"語 \\"${at}\\"","state":"${at % 30_000 === 7 ? "lost" : "paid"}"}`,
+  );
+  const line = `{"rows":[${rows}],"log":${JSON.stringify("語\n\\\u0001".repeat(300_000))}}`;
+  const long = store(`before\n${line}\nafter\n`);
+  const showLong = (...args) => box.tc(["show", long, ...args]).stdout;
+
+  test("is clipped around each match, and says so", () => {
+    for (const pattern of ["lost", 'l[a-z]+t"']) {
+      const printed = showLong("--grep", pattern, "-C1").trimEnd().split("\n");
+      expect(printed.map((row) => row.split("\t")[0])).toEqual([
+        "1",
+        "2",
+        "2",
+        "2",
+        "3",
+        expect.stringContaining("clipped"),
+      ]);
+      for (const [index, id] of [7, 30_007, 60_007].entries()) expect(printed[index + 1]).toContain(rows[id]);
+      expect(printed.join("").length).toBeLessThan(1500);
+    }
+    expect(showLong("--grep", "^after", "-C1")).toMatch(/^2\t\{"rows".{200,400}…\n3\tafter\n/);
+  });
+
+  test("has each match found once, also where two pieces meet", () => {
+    expect(showLong("--grep", '^\\{"|"\\}$').match(/^2\t/gm)).toHaveLength(2);
+    const ids = showLong("--grep", '"id":')
+      .matchAll(/"id":(\d+),/g)
+      .map(([, id]) => id);
+    expect(new Set(ids).size).toBe(rows.length);
+  });
+
+  test("comes back whole, numbered or by field", () => {
+    expect(showLong("2") === `${line}\n`).toBe(true);
+    expect(showLong("-n", "2-3") === `2\t${line}\n3\tafter\n`).toBe(true);
+    expect(showLong("--field", "rows.-1.name")).toBe('語 "89999"\n');
+    expect(showLong("--field", "log") === `${JSON.parse(line).log}\n`).toBe(true);
+  });
+});
+
+test("recall puts the exact phrase first, and names the words that an output lacks", () => {
+  const own = sandbox();
+  const [exact, apart] = ["the disk is  FULL", "full moon over the disk"].map((line) =>
+    idIn(own.tc(["pipe"], { input: `${log(300)}${line}\n${log(300)}` }).stdout),
+  );
+  const recall = (...words) => own.tc(["recall", ...words]);
+  expect(recall("disk is full").stdout.match(/^\w{8}(?= )/gm)).toEqual([exact, apart]);
+  expect(recall("disk is full", "--limit", "1").stdout).toStartWith(exact);
+  expect(recall("moon", "disk", "walrus").stdout).toEndWith("[this output lacks: walrus]\n");
+  expect(recall("walrus").stderr).toContain("unchanged is not stored");
+});
+
+test.each([400, 40_000])(
+  "recall names a damaged original of %d lines, and does not say that nothing has the words",
+  (lines) => {
+    const own = sandbox();
+    const damaged = idIn(own.tc(["pipe"], { input: `${log(lines)}walrus\n${log(300)}` }).stdout);
+    truncateSync(fileOf(own, damaged), statSync(fileOf(own, damaged)).size - 9);
+    for (const json of [[], ["--json"]]) {
+      const { stderr } = own.tc(["recall", "walrus", ...json]);
+      expect(stderr).toMatch(new RegExp(`Damaged.*${damaged}`));
+      expect(stderr).not.toContain("No stored output");
+    }
+  },
+);
 
 test("recall searches a line of many megabytes, and counts the lines after it", () => {
   const own = sandbox();

@@ -1,5 +1,7 @@
 import { Command, Option } from "clipanion";
+import { NOT_STORED, nothingFound, shortfallsOf } from "../../../store/describe.ts";
 import { recall } from "../../../store/index.ts";
+import { STDERR, write } from "../io.ts";
 import { ListingCommand } from "../listing.ts";
 
 class RecallCommand extends ListingCommand {
@@ -18,7 +20,10 @@ class RecallCommand extends ListingCommand {
   words = Option.Rest({ name: "word" });
 
   async execute(): Promise<void> {
-    this.print(await recall(this.words.join(" "), this.listOptions()), "No stored output has these words");
+    const found = await recall(this.words.join(" "), this.listOptions());
+    this.print(found.outputs, nothingFound(found));
+    const remarks = found.outputs.length || this.json ? shortfallsOf(found) : [...shortfallsOf(found), NOT_STORED];
+    for (const remark of remarks) write(STDERR, `${remark}.\n`);
   }
 }
 

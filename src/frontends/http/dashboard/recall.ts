@@ -21,7 +21,7 @@ function result({ id, time, command, matches, matchingLines }: Recalled): Html {
 }
 
 export async function recallPage(words: string): Promise<Html> {
-  const found = words ? await recall(words, { all: true, limit: RESULTS }) : [];
+  const found = words ? (await recall(words, { all: true, limit: RESULTS })).outputs : [];
   const none = html`<p class="note">${words ? "No stored output has these words." : "Type the words to look for."}</p>`;
   return page("Recall", html`<h1>Recall</h1>${found.length ? found.map(result) : none}`, words);
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { compress } from "../../../compress/index.ts";
 import { STAGES } from "../../../digest/types.ts";
-import { describeOutputs } from "../../../store/describe.ts";
+import { describeOutputs, NOT_STORED, nothingFound, shortfallsOf } from "../../../store/describe.ts";
 import { recall } from "../../../store/index.ts";
 import type { Call } from "../call.ts";
 import { retrievalBy, textResult, tool } from "../tool.ts";
@@ -34,6 +34,8 @@ export const recallTool = tool({
   description: "Search this project's earlier digested outputs.",
   input: { words: z.string() },
   async call({ words }, { workspace: { cwd } }: Call) {
-    return describeOutputs(await recall(words, { cwd })) || "[no stored output has these words]";
+    const found = await recall(words, { cwd });
+    const remarks = [...(found.outputs.length ? [] : [nothingFound(found), NOT_STORED]), ...shortfallsOf(found)];
+    return describeOutputs(found.outputs) + remarks.map((remark) => `[${remark}]\n`).join("");
   },
 });

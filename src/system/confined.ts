@@ -1,14 +1,16 @@
 // Runs a program that the user did not type, such as a plugin, within limits. It is no sandbox: the
 // program can still read and write what the user can.
+import { closeSync } from "node:fs";
+import type { Subprocess } from "bun";
 import { UserError } from "./errors.ts";
+import { launchOf } from "./launch.ts";
+import { openPipe, type Pipe } from "./pipes.ts";
+import { groupOf, OWN_GROUP, type ProcessLimits } from "./process-group.ts";
+import { IS_WINDOWS, statusOf } from "./windows.ts";
 
-export interface Confinement {
+export interface Confinement extends ProcessLimits {
   timeoutMs: number;
-  /** Writable memory of each process. Linux enforces it; macOS does not. */
-  memoryMb?: number;
-  /** Processor time of each process. */
-  cpuSeconds?: number;
-  /** The size of each file written. */
+  /** The size of each file written. Windows has no such limit. */
   fileMb?: number;
   /** The program is killed once it has printed more. */
   maxOutputBytes?: number;
@@ -36,13 +38,17 @@ export interface ConfinedResult {
 }
 
 const HARMLESS_VARIABLES = /^(?:PATH|HOME|USER|LOGNAME|SHELL|TMPDIR|TZ|TERM|LANG|LANGUAGE|LC_\w+)$/;
+/** Windows programs find the system, their own folders and each other through these. */
+const HARMLESS_ON_WINDOWS =
+  /^(?:PATH(?:EXT)?|COMSPEC|OS|WINDIR|SYSTEM(?:ROOT|DRIVE)|TE?MP|USER(?:NAME|PROFILE)|HOME(?:DRIVE|PATH)|(?:LOCAL)?APPDATA|PROGRAM(?:DATA|FILES.*|W6432)|PROCESSOR_ARCHITECTURE|NUMBER_OF_PROCESSORS)$/i;
 const DEFAULT_MAX_OUTPUT_BYTES = 256 << 20;
 /** How long to wait for the end of a pipe that a process outside the group may hold open. */
 const DRAIN_MS = 200;
 
 function environment({ passEnv = [], env }: Confinement): Record<string, string | undefined> {
   const passed = Object.entries(process.env).filter(
-    ([name]) => HARMLESS_VARIABLES.test(name) || passEnv.includes(name),
+    ([name]) =>
+      HARMLESS_VARIABLES.test(name) || (IS_WINDOWS && HARMLESS_ON_WINDOWS.test(name)) || passEnv.includes(name),
   );
   return { ...Object.fromEntries(passed), ...env };
 }
@@ -59,6 +65,28 @@ function launcher({ timeoutMs, memoryMb, cpuSeconds, fileMb, mergeStderr }: Conf
   return [watchdog, ...steps, `exec "$@"${mergeStderr ? " 2>&1" : ""}`].join("; ");
 }
 
+/** The child, and the streams that hold its output and its errors. */
+function start(
+  argv: readonly string[],
+  limits: Confinement,
+  pipe?: Pipe,
+): [Subprocess, ...ReadableStream<Uint8Array>[]] {
+  const { cwd, input } = limits;
+  const stdin = input?.length ? Buffer.from(input) : "ignore";
+  const launch = IS_WINDOWS ? launchOf(argv, cwd) : { cmd: ["/bin/sh", "-c", launcher(limits), "tc", ...argv] };
+  const options = { ...launch, ...OWN_GROUP, cwd, env: environment(limits), stdin } as const;
+  if (!pipe) {
+    const child = Bun.spawn({ ...options, stdout: "pipe", stderr: "pipe" });
+    return [child, child.stdout, child.stderr];
+  }
+  try {
+    const child = Bun.spawn({ ...options, stdout: pipe.writeEnd, stderr: pipe.writeEnd });
+    return [child, Bun.file(pipe.readEnd).stream(), new Blob().stream()];
+  } finally {
+    closeSync(pipe.writeEnd);
+  }
+}
+
 /**
  * Runs `argv` in a process group of its own, with a filtered environment and the given limits. The
  * whole group is killed when the program ends, breaks a limit, or tc exits.
@@ -66,21 +94,22 @@ function launcher({ timeoutMs, memoryMb, cpuSeconds, fileMb, mergeStderr }: Conf
 export async function runConfined(argv: readonly string[], limits: Confinement): Promise<ConfinedResult> {
   if (argv.length === 0) throw new UserError("there is no program to run.");
   limits.signal?.throwIfAborted();
-  const child = Bun.spawn(["/bin/sh", "-c", launcher(limits), "tc", ...argv], {
-    cwd: limits.cwd,
-    env: environment(limits),
-    stdin: limits.input?.length ? Buffer.from(limits.input) : "ignore",
-    stdout: "pipe",
-    stderr: "pipe",
-    detached: true,
-  });
-  const killGroup = (): void => {
-    try {
-      process.kill(-child.pid, "SIGKILL");
-    } catch {
-      // The group is already empty.
-    }
-  };
+  // With no shell to join the two streams, they get one pipe.
+  const pipe = IS_WINDOWS && limits.mergeStderr ? openPipe() : undefined;
+  try {
+    return await supervise(limits, ...start(argv, limits, pipe));
+  } finally {
+    if (pipe) closeSync(pipe.readEnd);
+  }
+}
+
+async function supervise(
+  limits: Confinement,
+  child: Subprocess,
+  ...streams: ReadableStream<Uint8Array>[]
+): Promise<ConfinedResult> {
+  const group = groupOf(child, limits);
+  const killGroup = (): void => group.close();
   let killed: ConfinedResult["killed"];
   const stop = (why: typeof killed): void => {
     killed ??= why;
@@ -92,7 +121,7 @@ export async function runConfined(argv: readonly string[], limits: Confinement):
   process.on("exit", killGroup);
 
   let room = limits.maxOutputBytes ?? DEFAULT_MAX_OUTPUT_BYTES;
-  const readers = [child.stdout.getReader(), child.stderr.getReader()];
+  const readers = streams.map((stream) => stream.getReader());
   const collect = async (reader: (typeof readers)[number], take?: Confinement["onOutput"]): Promise<Buffer> => {
     const chunks: Uint8Array[] = [];
     for (let next = await reader.read(); !next.done; next = await reader.read()) {
@@ -108,7 +137,7 @@ export async function runConfined(argv: readonly string[], limits: Confinement):
     return Buffer.concat(chunks);
   };
   let drain: Timer | undefined;
-  const exited = child.exited.finally(() => {
+  const exited = statusOf(child).finally(() => {
     clearTimeout(timer);
     killGroup();
     drain = setTimeout(() => Promise.allSettled(readers.map((reader) => reader.cancel())), DRAIN_MS);

@@ -42,7 +42,12 @@ export function commandLine(dialect: Dialect, argv: readonly string[]): string {
   return argv.map(dialect === "cmd" ? cmdWord : shellWord).join(" ");
 }
 
-export const cmdPath = (): string => process.env.ComSpec || "cmd.exe";
+/** The shell that every machine of this platform has. */
+export function systemShell(): Shell {
+  return IS_WINDOWS
+    ? { path: process.env.ComSpec || "cmd.exe", dialect: "cmd" }
+    : { path: "/bin/sh", dialect: "posix" };
+}
 
 function shellAt(path: string | null | undefined): Shell | undefined {
   const dialect = path && DIALECTS[basename(path.toLowerCase(), ".exe")];
@@ -57,7 +62,7 @@ export function userShell(): Shell {
   const own = shellAt(process.env.SHELL);
   if (!IS_WINDOWS) return own?.dialect === "posix" ? own : { path: Bun.which("bash") ?? "/bin/sh", dialect: "posix" };
   const found = shellAt(parentProgram()) ?? own ?? shellAt(Bun.which("pwsh") ?? Bun.which("powershell"));
-  return found ?? { path: cmdPath(), dialect: "cmd" };
+  return found ?? systemShell();
 }
 
 /** The command that runs a script and exits with its status. Start it through `launchOf`. */

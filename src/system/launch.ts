@@ -1,5 +1,5 @@
 // Windows gives a program one line of text, not a list of arguments, and cmd splits that line by rules of its own.
-import { cmdPath, commandLine } from "./dialects.ts";
+import { commandLine, systemShell } from "./dialects.ts";
 import { UserError } from "./errors.ts";
 import { IS_WINDOWS } from "./windows.ts";
 
@@ -19,7 +19,7 @@ export function launchOf(argv: readonly string[], cwd?: string): Launch {
   if (!IS_WINDOWS) return { cmd: [...argv] };
   const [program, ...args] = argv;
   const path = Bun.which(program, { cwd }) ?? program;
-  if (/\.(?:cmd|bat)$/i.test(path)) return throughCmd(cmdPath(), commandLine("cmd", [path, ...args]));
+  if (/\.(?:cmd|bat)$/i.test(path)) return throughCmd(systemShell().path, commandLine("cmd", [path, ...args]));
   const isScript = /(?:^|\\)cmd\.exe$/i.test(path) && /^(?:\/[ds] )*\/c$/i.test(args.slice(0, -1).join(" "));
-  return isScript ? throughCmd(path, args[args.length - 1]) : { cmd: [...argv] };
+  return isScript ? throughCmd(path, args[args.length - 1]) : { cmd: [path, ...args] };
 }

@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runCommand } from "../../src/commands/run/index.ts";
 import { compress } from "../../src/compress/index.ts";
+import { ends } from "../support/ends.ts";
 import { log } from "../support/outputs.ts";
 import { idIn, sandbox, TC } from "../support/tc.ts";
 
@@ -72,19 +73,93 @@ test("output is handed over after a signal that the command ignores", async () =
   await run.exited;
 });
 
-test("it returns while a grandchild holds the pipe, and the grandchild can go on writing", async () => {
-  const box = sandbox();
-  const script = "(until [ -e go ]; do sleep 0.02; done; echo late; echo later; touch survived) & echo started";
-  expect(box.tc(["run", "-c", script]).stdout).toBe("started\n");
+test("it returns while a grandchild holds the pipe, whose late lines follow the digest", async () => {
+  const box = sandbox({ "out.log": log(3000) });
+  const script = "(until [ -e go ]; do sleep 0.02; done; echo late; echo later) & cat out.log";
+  const run = Bun.spawn([TC, "run", "-c", script], { cwd: box.cwd, env: box.env });
+  expect(await run.exited).toBe(0);
   box.write("go", "");
-  await appears(join(box.cwd, "survived"));
+  expect(await run.stdout.text()).toMatch(/ show [0-9a-f]+.*\nlate\nlater\n$/);
 });
 
-test("it returns while a grandchild floods the pipe", () => {
+test("output through a slow process substitution arrives", () => {
+  const run = sandbox().tc(["run", "bash", "-c", "exec > >(sleep 0.4; tee copy) 2>&1; echo 'link failed'; exit 2"]);
+  expect(run).toMatchObject({ status: 2, stdout: "link failed\n" });
+});
+
+test("a flood from the background loses no line where tc leaves off", () => {
   const box = sandbox();
-  const run = box.tc(["run", "-c", "echo started; yes & echo $! > pid"]);
-  box.exec(["sh", "-c", "kill $(cat pid)"]);
-  expect([run.status, run.stdout.slice(0, 8)]).toEqual([0, "started\n"]);
+  const run = box.tc(["run", "--raw", "-c", "seq 3000000 &"]);
+  expect(Bun.hash(run.bytes)).toBe(Bun.hash(box.exec(["seq", "3000000"]).bytes));
+});
+
+test("it returns while a grandchild floods the pipe for ever, which ends when the reader leaves", async () => {
+  const box = sandbox();
+  const run = box.exec([
+    "sh",
+    "-c",
+    `"$0" run -c 'echo started; yes & echo $! > pid' | head -c 20000000 | head -1`,
+    TC,
+  ]);
+  expect(run.stdout).toBe("started\n");
+  expect(await ends(readFileSync(join(box.cwd, "pid"), "utf8"))).toBe(true);
+});
+
+test("late output stays out of the JSON", () => {
+  const run = sandbox().tc(["run", "--json", "-c", "(sleep 1; echo late) & echo started"]);
+  expect([JSON.parse(run.stdout).content, run.stderr]).toEqual(["started\n", "late\n"]);
+});
+
+const COUNTS_SIGNALS = `let count = 0;
+  process.on(process.argv[1], () => count++);
+  process.stdin.on("end", () => console.log(count)).resume();
+  require("fs").writeFileSync("up", "");`;
+
+/** How often a signal reaches the command, when each of `targets` is sent it in turn. */
+async function timesReceived(signal, targets, { verb = "run", launcher = [] } = {}) {
+  const box = sandbox();
+  const argv = [TC, verb, "--", ...launcher, process.execPath, "-e", COUNTS_SIGNALS, signal];
+  const run = Bun.spawn(argv, { cwd: box.cwd, env: box.env, stdin: "pipe", detached: true });
+  await appears(join(box.cwd, "up"));
+  for (const target of targets) {
+    process.kill(target === "group" ? -run.pid : run.pid, signal);
+    await Bun.sleep(400);
+  }
+  run.stdin.end();
+  return Number.parseInt(await run.stdout.text(), 10);
+}
+
+test.each(["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR2"])("%s to the group arrives once", async (signal) => {
+  expect(await timesReceived(signal, ["group"])).toBe(1);
+});
+
+test("signals to the group and to tc alone each arrive once, in any order, also under tc ci", async () => {
+  expect(await timesReceived("SIGTERM", ["group", "tc", "group", "tc"])).toBe(4);
+  expect(await timesReceived("SIGINT", ["tc", "group"], { verb: "ci" })).toBe(2);
+});
+
+test.if(Bun.which("setsid") !== null)("a command that has left the group still gets the group's signal", async () => {
+  expect(await timesReceived("SIGTERM", ["group"], { launcher: ["setsid"] })).toBe(1);
+});
+
+test.each(["run -- printf %s,", "printf %s,", "ci -- printf %s,"])(
+  "bytes that are not UTF-8 reach the command: %s",
+  (call) => {
+    const box = sandbox();
+    // Two names that decode alike, a real U+FFFD, GBK with a backslash as its second byte, and what a shell would change.
+    const words = String.raw`$'caf\xe9' $'caf\xe8' $'caf\xef\xbf\xbd' $'\x95\\n%s\n' '' '$HOME *' $'\xff7'`;
+    const direct = box.exec(["bash", "-c", `printf %s, ${words}`]).bytes;
+    expect(box.exec(["bash", "-c", `"$0" ${call} ${words}`, TC]).bytes).toEqual(direct);
+  },
+);
+
+test("such bytes also survive in a script, and where they cannot be read, nothing runs", () => {
+  const box = sandbox();
+  const inScript = box.exec(["bash", "-c", String.raw`"$0" run -c $'printf \xe9; exit 4'`, TC]);
+  expect([inScript.status, ...inScript.bytes]).toEqual([4, 0xe9]);
+  const refused = box.exec(["bash", "-c", String.raw`"$0" run -c$'touch ran \xe9'`, TC]);
+  expect([refused.status, existsSync(join(box.cwd, "ran"))]).toEqual([2, false]);
+  expect(refused.stderr).toContain("UTF-8");
 });
 
 test("the status is the command's own when the reader leaves or the disk is full", () => {

@@ -1,9 +1,8 @@
 // Runs a command with its output going straight through, and keeps that output as a log.
+import { withExactBytes } from "../../system/arguments.ts";
 import { messageOf } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
-import { RunError, startChild } from "../run/child.ts";
-import { ignoresHangup } from "../run/libc.ts";
-import { cameFromKeyboard, onSignals } from "../run/signals.ts";
+import { Child, RunError } from "../run/child.ts";
 import { MAX_LOG_BYTES } from "./read.ts";
 import type { CiLog } from "./types.ts";
 
@@ -34,12 +33,10 @@ export async function recordCommand(
   argv: readonly string[],
   write: (bytes: Uint8Array) => void,
 ): Promise<Required<CiLog>> {
-  const nohup = ignoresHangup();
-  const child = startChild(argv, { nohup, passesDescriptors: true });
-  const stopForwarding = onSignals((signal) => cameFromKeyboard(signal) || child.kill(signal), { hangup: !nohup });
+  const child = new Child(withExactBytes(argv), { passesDescriptors: true });
   const tail = new Tail();
   try {
-    for await (const chunk of child.output) {
+    for await (const chunk of child.output()) {
       write(chunk);
       tail.add(chunk);
     }
@@ -47,6 +44,6 @@ export async function recordCommand(
   } catch (error) {
     throw new RunError(messageOf(error), await child.status, error);
   } finally {
-    stopForwarding();
+    await child.close();
   }
 }

@@ -1,10 +1,15 @@
-// Starts a command as its caller would have: same arguments, environment, input and open descriptors.
-import { closeSync, fstatSync } from "node:fs";
+// Starts a command as its caller would have: same arguments, environment, input, open descriptors and signals.
+import { closeSync } from "node:fs";
 import type { Subprocess } from "bun";
-import { messageOf, UserError } from "../../system/errors.ts";
-import { extraDescriptors, openPipe } from "./libc.ts";
+import { messageOf, orNothing, UserError } from "../../system/errors.ts";
+import { launchOf } from "../../system/launch.ts";
+import { extraDescriptors } from "../../system/libc.ts";
+import { openPipe, type Pipe } from "../../system/pipes.ts";
+import { ignoresHangup, onSignals, SignalRelay } from "../../system/signals.ts";
+import { statusOf } from "../../system/windows.ts";
 import { readUntilExit } from "./pipe-reader.ts";
 
+const STDOUT = 1;
 const NOT_FOUND = 127;
 const NOT_RUNNABLE = 126;
 
@@ -19,19 +24,14 @@ export class RunError extends UserError {
   }
 }
 
-export interface Child {
-  /** Both streams, in the order written. Leaving it early closes the pipe. */
-  output: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-  /** The exit status, or 128 plus the signal's number. */
-  status: Promise<number>;
-  kill(signal: NodeJS.Signals): void;
-}
-
 export interface Start {
   cwd?: string;
-  nohup: boolean;
   /** Pass on every open descriptor. That is right only where this process opened none of its own. */
   passesDescriptors?: boolean;
+  /** The descriptor for what background processes print after the command has ended. Defaults to standard output. */
+  lateOutput?: number;
+  /** Hears each signal to this process, which does not end it until `close`. */
+  onSignal?: () => void;
 }
 
 function spawn(argv: readonly string[], out: number | "inherit", descriptors: number[], cwd?: string): Subprocess {
@@ -39,50 +39,91 @@ function spawn(argv: readonly string[], out: number | "inherit", descriptors: nu
   const extra = numbers.map((fd) => (descriptors.includes(fd) ? fd : "ignore"));
   try {
     // With no `env`, Bun passes on the very bytes that this process was started with.
-    return Bun.spawn([...argv], { cwd, stdio: ["inherit", out, out, ...extra] });
+    return Bun.spawn({ ...launchOf(argv, cwd), cwd, stdio: ["inherit", out, out, ...extra] });
   } catch (error) {
     const [program, ...args] = argv;
     const { code } = error as NodeJS.ErrnoException;
     // As for a shell, a script without `#!` is a shell script.
-    if (code === "ENOEXEC") return spawn(["/bin/sh", Bun.which(program) ?? program, ...args], out, descriptors, cwd);
+    if (code === "ENOEXEC" && Bun.which("/bin/sh"))
+      return spawn(["/bin/sh", Bun.which(program) ?? program, ...args], out, descriptors, cwd);
     if (code === "ENOENT" || !program) throw new RunError(`${program}: command not found`, NOT_FOUND);
     throw new RunError(`${program}: ${code === "EACCES" ? "permission denied" : messageOf(error)}`, NOT_RUNNABLE);
   }
 }
 
-/**
- * Without a reader, a server that was left running would die of its next line, so `cat` takes over until it ends.
- * A caller who reads tc through a pipe would wait for `cat` too; there, the late output is dropped.
- */
-function leaveReader(readEnd: number): void {
-  const ownOutput = fstatSync(1);
-  const sink = ownOutput.isFile() || ownOutput.isCharacterDevice() ? "inherit" : "ignore";
+/** Leaves a process that copies the pipe to `sink` until its last writer has gone, as if that wrote there itself. */
+function leaveCopier(readEnd: number, sink: number): void {
   const cat = Bun.which("cat") ?? Bun.which("/bin/cat");
-  if (cat) Bun.spawn([cat], { cwd: "/", detached: true, stdio: [readEnd, sink, "ignore"] }).unref();
+  const copier = cat ? [cat] : [process.execPath, "pipe", "--raw", "--dry-run"];
+  Bun.spawn(copier, { cwd: "/", detached: true, windowsHide: true, stdio: [readEnd, sink, "ignore"] }).unref();
 }
 
-function childOf(child: Subprocess, output: Child["output"]): Child {
-  return { output, status: child.exited, kill: (signal) => child.kill(signal) };
-}
+export class Child {
+  /** The exit status, or 128 plus the signal's number. */
+  readonly status: Promise<number>;
+  private readonly stopListening: () => void;
+  private readonly witnessEnded: Promise<void>;
+  private pipe?: Pipe;
 
-/** Throws a `RunError` with a shell's status if the program is missing or cannot be run. */
-export function startChild(argv: readonly string[], { cwd, nohup, passesDescriptors }: Start): Child {
-  const descriptors = passesDescriptors ? extraDescriptors() : [];
-  const pipe = openPipe();
-  // The command must run even so, with tc's own streams.
-  if (!pipe) return childOf(spawn(argv, "inherit", descriptors, cwd), []);
-  try {
-    // Bun resets every signal for its children, which would undo the caller's `nohup`.
-    const launcher = nohup && Bun.which("nohup") ? ["nohup"] : [];
-    const child = spawn([...launcher, ...argv], pipe.writeEnd, descriptors, cwd);
-    return childOf(
-      child,
-      readUntilExit(pipe.readEnd, child.exited, () => leaveReader(pipe.readEnd)),
-    );
-  } catch (error) {
-    closeSync(pipe.readEnd);
-    throw error;
-  } finally {
-    closeSync(pipe.writeEnd);
+  /** Throws a `RunError` with a shell's status if the program is missing or cannot be run. */
+  constructor(
+    argv: readonly string[],
+    private readonly start: Start,
+  ) {
+    const descriptors = start.passesDescriptors ? extraDescriptors() : [];
+    const nohup = ignoresHangup();
+    const signals = new SignalRelay(nohup);
+    let child: Subprocess;
+    const hear = (signal: NodeJS.Signals): void => {
+      signals.relay(signal, child);
+      start.onSignal?.();
+    };
+    this.stopListening = onSignals(hear, { hangup: !nohup });
+    this.pipe = openPipe();
+    const writeEnd = this.pipe?.writeEnd;
+    try {
+      // Bun resets every signal for its children, which would undo the caller's `nohup`.
+      const launcher = nohup && Bun.which("nohup") ? ["nohup"] : [];
+      // Without a pipe the command must run even so, with tc's own streams.
+      child = spawn([...launcher, ...argv], writeEnd ?? "inherit", descriptors, start.cwd);
+    } catch (error) {
+      this.closePipe();
+      this.stopListening();
+      signals.close();
+      throw error;
+    } finally {
+      if (writeEnd !== undefined) closeSync(writeEnd);
+    }
+    this.status = statusOf(child);
+    this.witnessEnded = this.status.then(() => signals.close());
+  }
+
+  /** Both streams, in the order written. Leaving it early closes the pipe. */
+  async *output(): AsyncGenerator<Uint8Array> {
+    let isHeldOpen = false;
+    try {
+      if (this.pipe) isHeldOpen = yield* readUntilExit(this.pipe.readEnd, this.status);
+    } finally {
+      if (!isHeldOpen) this.closePipe();
+    }
+  }
+
+  /** Whether a background process still held the pipe when `output` ended. */
+  get hasLateOutput(): boolean {
+    return this.pipe !== undefined;
+  }
+
+  /** Call it after the output has been written, so that late output follows it. */
+  async close(): Promise<void> {
+    const { readEnd } = this.pipe ?? {};
+    if (readEnd !== undefined) orNothing(() => leaveCopier(readEnd, this.start.lateOutput ?? STDOUT));
+    this.closePipe();
+    await this.witnessEnded;
+    this.stopListening();
+  }
+
+  private closePipe(): void {
+    if (this.pipe) closeSync(this.pipe.readEnd);
+    this.pipe = undefined;
   }
 }

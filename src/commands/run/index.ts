@@ -9,28 +9,18 @@ import type { CompressOptions, CompressReport } from "../../compress/types.ts";
 import { loadSettings } from "../../config/settings.ts";
 import { messageOf } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
-import { type Child, RunError, type Start, startChild } from "./child.ts";
-import { ignoresHangup } from "./libc.ts";
+import { onSignals } from "../../system/signals.ts";
+import { Child, RunError, type Start } from "./child.ts";
 import { DEFAULT_PACE, type Pace, Pacing } from "./pacing.ts";
-import { readUntilExit } from "./pipe-reader.ts";
+import { readUntilStopped } from "./pipe-reader.ts";
 import { Progress } from "./progress.ts";
-import { cameFromKeyboard, onSignals } from "./signals.ts";
 import type { Skipping } from "./skip/index.ts";
 
 export { RunError };
 
 type Write = (bytes: Uint8Array) => void;
 
-interface Source {
-  /** Called once signals are being listened for, so that none is missed. */
-  open(): AsyncIterable<Uint8Array>;
-  interrupt(signal: NodeJS.Signals): void;
-  /** Whether a hangup goes to `interrupt` too, or keeps its effect, which under `nohup` is none. */
-  hearsHangup: boolean;
-  late?: () => Late;
-}
-
-export interface RunOptions extends CompressOptions, Pick<Start, "passesDescriptors"> {
+export interface RunOptions extends CompressOptions, Pick<Start, "passesDescriptors" | "lateOutput"> {
   /** When to hand over the output of a command that is still running, or false for only at its end. */
   partials?: Pace | false;
 }
@@ -42,32 +32,34 @@ export interface RunReport extends CompressReport {
   cached?: true;
 }
 
-/** Digests an output that is still coming, in parts if it takes long. `interrupt` gets this process's signals. */
-async function attend(
-  { open, interrupt, hearsHangup, late }: Source,
-  write: Write,
-  { partials = DEFAULT_PACE, ...options }: RunOptions,
-): Promise<CompressReport> {
-  let pacing: Pacing | undefined;
-  const stopListening = onSignals(
-    (signal) => {
-      interrupt(signal);
-      pacing?.hurry();
-    },
-    { hangup: hearsHangup },
-  );
-  const progress = new Progress();
-  try {
-    const chunks = progress.around(open());
-    const compressor = new Compressor(await planFor(options), (bytes) => {
-      progress.clear();
-      write(bytes);
-    });
-    if (partials) pacing = new Pacing(partials, (end) => compressor.handOver(end));
-    return await compressor.consume(pacing?.around(chunks) ?? chunks, late);
-  } finally {
-    progress.stop();
-    stopListening();
+/** Digests an output that is still coming, in parts if it takes long. */
+class LiveDigest {
+  private pacing?: Pacing;
+
+  constructor(
+    private readonly write: Write,
+    private readonly options: RunOptions,
+  ) {}
+
+  /** After a signal, the caller may not wait long for what has come. */
+  hurry(): void {
+    this.pacing?.hurry();
+  }
+
+  async consume(output: AsyncIterable<Uint8Array>, late?: () => Late): Promise<CompressReport> {
+    const { partials = DEFAULT_PACE, ...options } = this.options;
+    const progress = new Progress();
+    try {
+      const chunks = progress.around(output);
+      const compressor = new Compressor(await planFor(options), (bytes) => {
+        progress.clear();
+        this.write(bytes);
+      });
+      if (partials) this.pacing = new Pacing(partials, (end) => compressor.handOver(end));
+      return await compressor.consume(this.pacing?.around(chunks) ?? chunks, late);
+    } finally {
+      progress.stop();
+    }
   }
 }
 
@@ -88,34 +80,29 @@ export async function runCommand(argv: readonly string[], write: Write, given: R
   const cached = await skipping?.replay(write, options);
   if (cached) return cached;
 
-  const nohup = ignoresHangup();
-  let child: Child | undefined;
+  const digest = new LiveDigest(write, options);
+  const onSignal = (): void => {
+    skipping = undefined;
+    digest.hurry();
+  };
+  const child = new Child(argv, { ...options, onSignal });
   let exitCode = 0;
-  async function* untilExit({ output, status }: Child): AsyncGenerator<Uint8Array> {
-    for await (const chunk of output) {
+  async function* untilExit(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of child.output()) {
       skipping?.watch(chunk);
       yield chunk;
     }
-    exitCode = await status;
+    exitCode = await child.status;
   }
-  const source: Source = {
-    open() {
-      child = startChild(argv, { ...options, nohup });
-      return untilExit(child);
-    },
-    interrupt(signal) {
-      skipping = undefined;
-      if (!cameFromKeyboard(signal)) child?.kill(signal);
-    },
-    hearsHangup: !nohup,
-    late: () => ({ exitCode }),
-  };
   try {
-    const report = await attend(source, write, options);
-    await skipping?.remember(exitCode);
+    const report = await digest.consume(untilExit(), () => ({ exitCode }));
+    // Output that is still to come would be missing from a replay.
+    if (!child.hasLateOutput) await skipping?.remember(exitCode);
     return { ...report, exitCode };
   } catch (error) {
-    throw child ? new RunError(messageOf(error), await child.status, error) : error;
+    throw new RunError(messageOf(error), await child.status, error);
+  } finally {
+    await child.close();
   }
 }
 
@@ -128,16 +115,19 @@ export async function digestPipe(
   write: Write,
   options: RunOptions = {},
 ): Promise<CompressReport & { signal?: NodeJS.Signals }> {
+  const digest = new LiveDigest(write, options);
   const stopped = Promise.withResolvers<void>();
   let signal: NodeJS.Signals | undefined;
   const interrupt = (received: NodeJS.Signals): void => {
     signal = received;
     stopped.resolve();
+    digest.hurry();
   };
-  const report = await attend(
-    { open: () => readUntilExit(fd, stopped.promise), interrupt, hearsHangup: false },
-    write,
-    options,
-  );
-  return { ...report, signal };
+  // A hangup keeps its effect, which under `nohup` is none.
+  const stopListening = onSignals(interrupt, { hangup: false });
+  try {
+    return { ...(await digest.consume(readUntilStopped(fd, stopped.promise))), signal };
+  } finally {
+    stopListening();
+  }
 }

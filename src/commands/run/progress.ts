@@ -1,7 +1,7 @@
 // One line on a terminal that shows a person what the command last printed. It is gone before any output.
 import { writeSync } from "node:fs";
 import { cleanText } from "../../kernel/scanner.ts";
-import { isInForeground } from "./libc.ts";
+import { isInForeground } from "../../system/libc.ts";
 
 const STDERR = 2;
 const REDRAW_MS = 200;

@@ -1,6 +1,6 @@
 // Adding and removing plugins' files.
 import { existsSync, rmSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { configFolder, writeConfigFile } from "../../config/edit.ts";
 import { UserError } from "../../system/errors.ts";
 import { isFile } from "../../system/files.ts";
@@ -16,8 +16,8 @@ function pluginPath(name: string, inProject: boolean): string {
 function anchored([program, ...args]: string[], inProject: boolean): string[] {
   const root = join(dirname(configFolder(inProject)), sep);
   const anchor = (word: string): string =>
-    inProject && resolve(word).startsWith(root) ? `./${relative(root, word)}` : resolve(word);
-  const isOnPath = !program.includes("/") && Bun.which(program) !== null;
+    inProject && resolve(word).startsWith(root) ? `./${relative(root, word).replaceAll(sep, "/")}` : resolve(word);
+  const isOnPath = basename(program) === program && Bun.which(program) !== null;
   if (!isOnPath && !Bun.which(resolve(program))) {
     throw new UserError(isFile(program) ? `${program} is not executable.` : `there is no program ${program}.`);
   }

@@ -22,8 +22,8 @@ export function membersOf(value: unknown): Json {
 }
 
 /** Each message's bytes, line break included. */
-export async function* messageLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let parts: Buffer[] = [];
+export async function* messageLines(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let parts: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of chunks) {
     let start = 0;

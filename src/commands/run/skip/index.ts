@@ -9,6 +9,7 @@ import type { CompressOptions } from "../../../compress/types.ts";
 import type { Settings } from "../../../config/settings.ts";
 import { openOriginal } from "../../../store/originals.ts";
 import { Spool } from "../../../store/spool.ts";
+import { shellCommand, systemShell } from "../../../system/dialects.ts";
 import { messageOf } from "../../../system/errors.ts";
 import { hashOf, RUNS, statePaths, writePrivate } from "../../../system/files.ts";
 import { RunError } from "../child.ts";
@@ -49,7 +50,7 @@ function fingerprintFor(words: readonly string[], entries: readonly string[], cw
   if (script?.trim()) {
     // Input is beyond any fingerprint.
     const hasInput = !fstatSync(0).isCharacterDevice() || words.some((word) => NAMES_A_STREAM.test(word));
-    return hasInput ? undefined : async () => script + (await outputOf(["/bin/sh", "-c", script], cwd));
+    return hasInput ? undefined : async () => script + (await outputOf(shellCommand(script, systemShell()), cwd));
   }
   return entry && words[0] === "git" ? () => gitFingerprint(words.slice(1), cwd) : undefined;
 }

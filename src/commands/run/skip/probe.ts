@@ -1,8 +1,10 @@
+import { launchOf } from "../../../system/launch.ts";
+
 const TIMEOUT_MS = 5000;
 
 /** What a command prints, with one character for each byte. It throws if the command fails or is slow. */
 export async function outputOf(argv: string[], cwd: string): Promise<string> {
-  const child = Bun.spawn(argv, { cwd, stdio: ["ignore", "pipe", "ignore"] });
+  const child = Bun.spawn({ ...launchOf(argv, cwd), cwd, stdio: ["ignore", "pipe", "ignore"] });
   // Killing a shell does not close a pipe that its children hold, so the wait ends by itself.
   const late = Promise.withResolvers<never>();
   const timer = setTimeout(() => {

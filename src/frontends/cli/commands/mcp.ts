@@ -1,6 +1,7 @@
 import { Command, Option } from "clipanion";
 import { UserError } from "../../../system/errors.ts";
 import { DESCRIPTION_STYLES } from "../../mcp/proxy/descriptions.ts";
+import type { Upstream } from "../../mcp/proxy/upstream.ts";
 import { STDERR, write } from "../io.ts";
 import { choiceOf, wholeNumber } from "../options.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -35,6 +36,7 @@ class ProxyCommand extends Command {
     details: "It adds a tc_show tool. Errors, images, structured content and the client's messages pass unchanged.",
     examples: [
       ["In place of the server's own command", "$0 mcp proxy -- npx -y @modelcontextprotocol/server-filesystem ."],
+      ["A remote server", `$0 mcp proxy --header 'Authorization: Bearer \${TOKEN}' https://mcp.example.com/mcp`],
       ["One sentence for each tool", "$0 mcp proxy --descriptions brief -- ./server"],
       ["The tools for a task first", "$0 mcp proxy --intent 'review pull requests' -- ./server"],
     ],
@@ -47,16 +49,31 @@ class ProxyCommand extends Command {
   });
   budget = Option.String("--budget", { description: "Tokens for context in each digest" });
   lossless = Option.Boolean("--lossless", { description: "Only clean and factor: hide no line" });
+  headers = Option.Array("--header", [], {
+    description: `For a remote server: 'Name: value', where \${NAME} is a variable`,
+  });
   server = Option.Rest({ name: "server" });
 
+  private async connect(): Promise<Upstream> {
+    const [first, ...rest] = this.server;
+    if (!/^https?:\/\//i.test(first)) {
+      if (this.headers.length) throw new UserError("--header is for a server's URL.");
+      return new (await import("../../mcp/proxy/process.ts")).ServerProcess(this.server);
+    }
+    if (rest.length || !URL.canParse(first)) throw new UserError("give one URL, such as https://mcp.example.com/mcp");
+    const { headersFrom } = await import("../../mcp/proxy/headers.ts");
+    return new (await import("../../mcp/proxy/remote.ts")).RemoteServer(new URL(first), headersFrom(this.headers));
+  }
+
   async execute(): Promise<number> {
-    if (!this.server.length) throw new UserError("name the server's command: tc mcp proxy -- SERVER ARG…");
+    if (!this.server.length) throw new UserError("name the server's command or URL: tc mcp proxy -- SERVER ARG…");
     const descriptions = choiceOf("--descriptions", this.descriptions, DESCRIPTION_STYLES) ?? "short";
     const { intent, lossless } = this;
     const session = this.memory ? `mcp-proxy-${crypto.randomUUID()}` : undefined;
     const options = { descriptions, intent, lossless, session, budget: wholeNumber("--budget", this.budget) };
     const { proxy } = await import("../../mcp/proxy/index.ts");
-    return proxy(this.server, options, stopSignal());
+    const stopped = stopSignal();
+    return proxy(await this.connect(), options, stopped);
   }
 }
 

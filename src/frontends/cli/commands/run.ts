@@ -1,7 +1,10 @@
 import { Command, Option } from "clipanion";
 import { runCommand } from "../../../commands/run/index.ts";
+import { withExactBytes } from "../../../system/arguments.ts";
 import { shellCommand } from "../../../system/dialects.ts";
 import { UserError } from "../../../system/errors.ts";
+import { shellWord } from "../../../system/shell.ts";
+import { STDERR } from "../io.ts";
 import { DigestCommand } from "../options.ts";
 import { outputFor, statusDespite } from "../output.ts";
 
@@ -29,12 +32,15 @@ class RunCommand extends DigestCommand {
     if (!this.script && !words.length) throw new UserError("Name a program to run, as in: tc run -- npm test");
     if (this.script && words.length) throw new UserError("Give -c SCRIPT or a program, not both. Quote the script.");
     const argv = this.script ? shellCommand(this.script) : words;
-    const options = { ...this.compressOptions(), command: this.command || this.script, via: "run" };
+    const command = this.command || this.script || words.map(shellWord).join(" ");
+    const options = { ...this.compressOptions(), command, via: "run", passesDescriptors: true };
+    const exactArgv = withExactBytes(argv);
     const output = outputFor(this);
     let status = 0;
     try {
-      const partials = this.json ? false : undefined;
-      const report = await runCommand(argv, output.write, { ...options, partials, passesDescriptors: true });
+      // Nothing may break into the JSON, or follow it.
+      const forJson = this.json && ({ partials: false, lateOutput: STDERR } as const);
+      const report = await runCommand(exactArgv, output.write, { ...options, ...forJson });
       status = report.exitCode;
       output.end(report);
     } catch (error) {

@@ -1,11 +1,11 @@
 /**
- * Stands between an MCP client and another server on stdio. Every message is relayed as the bytes it
+ * Stands between an MCP client on stdio and another server. Every message is relayed as the bytes it
  * came in, except the few that `Interceptor` rewrites: tool lists and tools' text results.
  */
 import type { Writable } from "node:stream";
 import { messageLines } from "../wire.ts";
 import { Interceptor, type ProxyOptions } from "./interceptor.ts";
-import { ServerProcess } from "./process.ts";
+import type { Upstream } from "./upstream.ts";
 
 /** How long the server has to end by itself once the client has closed its side. */
 const GRACE_MS = { idle: 1000, answering: 30_000 };
@@ -15,14 +15,12 @@ function send(stream: Writable, data: string | Uint8Array): Promise<unknown> {
   return new Promise((resolve) => stream.write(data, resolve));
 }
 
-/** Runs `argv` as the server until either side ends or `stopped` resolves, and returns the server's exit status. */
+/** Relays until either side ends or `stopped` resolves, and returns the server's exit status. */
 export async function proxy(
-  argv: readonly string[],
+  server: Upstream,
   options: ProxyOptions,
   stopped: Promise<NodeJS.Signals>,
 ): Promise<number> {
-  const server = await ServerProcess.start(argv);
-  const { stdin: toServer, stdout: fromServer } = server.child;
   const interceptor = new Interceptor(options, (answer) => send(process.stdout, answer));
   stopped.then((signal) => server.stop(signal));
   process.stdout.on("error", () => server.stop());
@@ -30,15 +28,15 @@ export async function proxy(
   async function relayRequests(): Promise<number> {
     for await (const line of messageLines(process.stdin)) {
       const forwarded = await interceptor.fromClient(line);
-      if (forwarded) await send(toServer, forwarded);
+      if (forwarded) await server.send(forwarded);
     }
-    toServer.end();
+    server.end();
     setTimeout(() => server.stop(), interceptor.awaitsAnswers ? GRACE_MS.answering : GRACE_MS.idle);
     return new Promise(() => {});
   }
 
   async function relayAnswers(): Promise<number> {
-    for await (const line of messageLines(fromServer)) await send(process.stdout, await interceptor.fromServer(line));
+    for await (const line of server.messages()) await send(process.stdout, await interceptor.fromServer(line));
     // A server that has closed its output can do nothing more for the client.
     setTimeout(() => server.stop(), GRACE_MS.idle);
     return server.exited;

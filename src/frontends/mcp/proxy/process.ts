@@ -1,50 +1,50 @@
-import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { once } from "node:events";
-import { constants } from "node:os";
-import type { Readable, Writable } from "node:stream";
+import type { Subprocess } from "bun";
+import { withExactBytes } from "../../../system/arguments.ts";
 import { messageOf, UserError } from "../../../system/errors.ts";
+import { launchOf } from "../../../system/launch.ts";
+import { groupOf, OWN_GROUP, type ProcessGroup } from "../../../system/process-group.ts";
+import { statusOf } from "../../../system/windows.ts";
+import { messageLines } from "../wire.ts";
+import type { Upstream } from "./upstream.ts";
 
 const KILL_AFTER_MS = 1000;
-const HAS_GROUPS = process.platform !== "win32";
 
-/** The proxied server. It gets a process group of its own, since launchers such as npx pass no signal on. */
-export class ServerProcess {
-  /** The exit status, as a shell reports it. */
+/** A server on standard streams. It gets a process group of its own, since launchers such as npx pass no signal on. */
+export class ServerProcess implements Upstream {
   readonly exited: Promise<number>;
+  private readonly child: Subprocess<"pipe", "pipe", "inherit">;
+  private readonly group: ProcessGroup;
 
-  private constructor(readonly child: ChildProcessByStdio<Writable, Readable, null>) {
-    // A write to a server that has gone needs no report: its exit status tells the story.
-    child.stdin.on("error", () => {});
-    this.exited = new Promise((resolve) =>
-      child.once("exit", (code, signal) => {
-        // What it left behind would hold its output open.
-        this.signal("SIGKILL");
-        resolve(signal ? 128 + constants.signals[signal] : (code ?? 1));
-      }),
-    );
+  constructor(argv: readonly string[]) {
+    try {
+      this.child = Bun.spawn({ ...launchOf(withExactBytes(argv)), ...OWN_GROUP, stdio: ["pipe", "pipe", "inherit"] });
+    } catch (error) {
+      throw new UserError(`cannot start ${argv[0]}: ${messageOf(error)}`);
+    }
+    this.group = groupOf(this.child);
+    // What it left behind would hold its output open.
+    this.exited = statusOf(this.child).finally(() => this.group.close());
   }
 
-  static async start([program, ...args]: readonly string[]): Promise<ServerProcess> {
+  messages(): AsyncIterable<Buffer> {
+    return messageLines(this.child.stdout);
+  }
+
+  async send(line: Buffer | string): Promise<void> {
     try {
-      const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"], detached: HAS_GROUPS });
-      await once(child, "spawn");
-      return new ServerProcess(child);
-    } catch (error) {
-      throw new UserError(`cannot start ${program}: ${messageOf(error)}`);
+      await Promise.all([this.child.stdin.write(line), this.child.stdin.flush()]);
+    } catch {
+      // A write to a server that has gone needs no report: its exit status tells the story.
     }
+  }
+
+  end(): void {
+    Promise.try(() => this.child.stdin.end()).catch(() => {});
   }
 
   /** Asks the whole group to end, and then ends it. */
   stop(signal: NodeJS.Signals = "SIGTERM"): void {
-    this.signal(signal);
-    setTimeout(() => this.signal("SIGKILL"), KILL_AFTER_MS);
-  }
-
-  private signal(signal: NodeJS.Signals): void {
-    try {
-      process.kill(Number(this.child.pid) * (HAS_GROUPS ? -1 : 1), signal);
-    } catch {
-      // Nothing of the group is left.
-    }
+    this.group.signal(signal);
+    setTimeout(() => this.group.close(), KILL_AFTER_MS);
   }
 }

@@ -1,18 +1,17 @@
-// The few system calls that Bun lacks. Its own "pipe" is a socket, which `echo > /dev/stderr` cannot open.
+// The calls of Linux and macOS that Bun lacks.
 import type { Library } from "bun:ffi";
 import { existsSync, fstatSync, readdirSync } from "node:fs";
+import { IS_WINDOWS } from "./windows.ts";
 
-const SIGHUP = 1;
-const SIG_IGN = 1;
-const F_SETPIPE_SZ = 1031;
-const WIDE_PIPE_BYTES = 1 << 20;
+export const LIBC = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
 
 const CALLS = {
   pipe: { args: ["ptr"], returns: "i32" },
+  poll: { args: ["ptr", "usize", "i32"], returns: "i32" },
   fcntl: { args: ["i32", "i32", "i32"], returns: "i32" },
   signal: { args: ["i32", "usize"], returns: "usize" },
   tcgetpgrp: { args: ["i32"], returns: "i32" },
-  getpgrp: { returns: "i32" },
+  getpgid: { args: ["i32"], returns: "i32" },
 } as const;
 
 type Libc = Library<typeof CALLS>["symbols"];
@@ -20,39 +19,22 @@ type Libc = Library<typeof CALLS>["symbols"];
 let symbols: Libc | undefined;
 
 /** Nothing on a system without these calls. */
-function libc(): Libc | undefined {
+export function libc(): Libc | undefined {
+  if (IS_WINDOWS) return undefined;
   try {
     // Loaded here, since most calls of `tc pipe` never get this far.
     const { dlopen } = require("bun:ffi") as typeof import("bun:ffi");
-    symbols ??= dlopen(process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6", CALLS).symbols;
+    symbols ??= dlopen(LIBC, CALLS).symbols;
     return symbols;
   } catch {
     return undefined;
   }
 }
 
-/** Nothing if the system has no pipe to give. */
-export function openPipe(): { readEnd: number; writeEnd: number } | undefined {
-  const ends = new Int32Array(2);
-  return libc()?.pipe(ends) === 0 ? { readEnd: ends[0], writeEnd: ends[1] } : undefined;
-}
-
-/** Lets the writer of a busy pipe run further ahead. It does nothing where that cannot be done. */
-export function widenPipe(fd: number): void {
-  if (process.platform === "linux") libc()?.fcntl(fd, F_SETPIPE_SZ, WIDE_PIPE_BYTES);
-}
-
-/** Whether this process was started under `nohup`. Ask before listening for the signal. */
-export function ignoresHangup(): boolean {
-  const before = libc()?.signal(SIGHUP, SIG_IGN) ?? 0;
-  libc()?.signal(SIGHUP, before);
-  return Number(before) === SIG_IGN;
-}
-
 /** Whether `fd` is a terminal that has this process, and so its child, in the foreground. */
 export function isInForeground(fd: number): boolean {
   const calls = libc();
-  return calls !== undefined && calls.tcgetpgrp(fd) === calls.getpgrp();
+  return calls !== undefined && calls.tcgetpgrp(fd) === calls.getpgid(0);
 }
 
 /** The open descriptors past the standard three, such as those of `<(…)` and of make's job server. */

@@ -2,7 +2,7 @@
  * Builds build/out/tc and the library for this machine, unless they are up to date. --force builds anyway, and
  * --bytecode builds as for another platform, in a tenth of the time. release.ts builds the archives.
  */
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildExecutable } from "./executable.ts";
 import { fingerprint } from "./fingerprint.ts";
@@ -25,6 +25,8 @@ if (!isFresh || process.argv.includes("--force")) {
   await buildFormats();
   buildGrammars();
   await buildExecutable(EXECUTABLE, runtime);
+  // npm makes a command only for a `bin` that exists under its name in package.json.
+  if (EXECUTABLE.endsWith(".exe")) copyFileSync(EXECUTABLE, join(OUT, "tc"));
   await buildLibrary();
   writeFileSync(BUILT_FROM, inputs);
 }

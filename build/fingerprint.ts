@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./paths.ts";
 
-const INPUTS = ["{src,assembly}/**", "build/*.ts", "{package,package-lock,tsconfig}.json"];
+const INPUTS = ["{src,assembly}/**", "build/*.{ts,json}", "{package,package-lock,tsconfig}.json"];
 
 /** A hash of everything that the build reads. */
 export function fingerprint(): string {

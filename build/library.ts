@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
 import { OUT, ROOT } from "./paths.ts";
@@ -6,11 +6,15 @@ import { OUT, ROOT } from "./paths.ts";
 const SOURCES = join(ROOT, "src", "frontends", "library");
 const LIBRARY = join(OUT, "library");
 
-/** Writes the client for Node and the declarations to build/out/library. Bun imports src/frontends/library as it is. */
+/**
+ * Writes the client for Node, the adapters and the declarations to build/out/library. Bun imports the library's own
+ * functions as they are. The SDKs are not installed here, so tests/adapters checks the adapters' types.
+ */
 export async function buildLibrary(): Promise<void> {
   rmSync(LIBRARY, { recursive: true, force: true });
-  await Bun.build({ entrypoints: [join(SOURCES, "node.ts")], target: "node", outdir: LIBRARY });
+  const adapters = readdirSync(join(SOURCES, "adapters")).filter((name) => name !== "shared.ts");
+  const entrypoints = [join(SOURCES, "node.ts"), ...adapters.map((name) => join(SOURCES, "adapters", name))];
+  await Bun.build({ entrypoints, target: "node", packages: "external", naming: "[name].js", outdir: LIBRARY });
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
-  const flags = ["--noCheck", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--rootDir", ROOT];
-  await $`${process.execPath} ${tsc} --project ${ROOT} ${flags} --outDir ${LIBRARY}`;
+  await $`${process.execPath} ${tsc} --project ${join(ROOT, "build", "tsconfig.library.json")} --outDir ${LIBRARY}`;
 }

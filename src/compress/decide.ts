@@ -14,8 +14,9 @@ export interface Decision {
   report: CompressReport;
 }
 
+/** The adapter for the Claude Agent SDK names its own tool in the variable, which reaches hooks and the shell prefix. */
 function showCommand(id: string): string {
-  return `${programName()} show ${id} [A-B | --grep RE]`;
+  return process.env.TOKCUT_RETRIEVAL?.replaceAll("{id}", id) || `${programName()} show ${id} [A-B | --grep RE]`;
 }
 
 /** The decision to pass the original. */

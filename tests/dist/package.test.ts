@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { addSdks, expectReadmeExample, MOCKED } from "../adapters/support.ts";
 import { ROOT, sandbox } from "../support/tc.ts";
 import { describeAll, ERROR, expectToDigest, LOG, outputOf, SLOW_MS } from "./support.ts";
 
@@ -62,28 +63,34 @@ describeAll("the package, installed outside the checkout", () => {
   const npm = (box, args, cwd) =>
     outputOf(box.exec(["npm", ...args, "--prefer-offline", "--no-audit", "--no-fund"], { env, cwd }));
 
-  function expectInstalled(box) {
+  async function expectInstalled(box) {
     for (const name of ["tc", "tokcut"]) expectToDigest(box, join(box.cwd, "node_modules", ".bin", name));
     expectLibrary(box, "node");
     expectLibrary(box, process.execPath);
     expectTypes(box);
+    // The SDKs are optional peers, which npm leaves to the user.
+    expect(
+      ["ai", "langchain", "@openai", "@anthropic-ai"].filter((name) => existsSync(join(box.cwd, "node_modules", name))),
+    ).toEqual([]);
+    addSdks(box);
+    for (const adapter of [...MOCKED, "claude-agent-sdk"]) await expectReadmeExample(box, adapter);
   }
 
   test(
     "from npm pack",
-    () => {
+    async () => {
       const box = newProject();
       npm(box, ["pack", "--pack-destination", box.temp], ROOT);
       const tarball = readdirSync(box.temp).find((name) => name.endsWith(".tgz"));
       npm(box, ["install", "--ignore-scripts", join(box.temp, tarball)]);
-      expectInstalled(box);
+      await expectInstalled(box);
     },
     SLOW_MS,
   );
 
   test(
     "from a git URL",
-    () => {
+    async () => {
       const box = newProject();
       const clone = join(box.root, "clone");
       const isSource = (path) => !/^\/(?:\.git|node_modules|tests|build\/out)$/.test(path.slice(ROOT.length));
@@ -92,7 +99,7 @@ describeAll("the package, installed outside the checkout", () => {
       outputOf(box.exec(["sh", "-c", commit], { cwd: clone }));
       npm(box, ["install", `git+file://${clone}`]);
       expect(existsSync(join(box.cwd, "node_modules", "bun"))).toBe(false);
-      expectInstalled(box);
+      await expectInstalled(box);
     },
     SLOW_MS,
   );

@@ -12,7 +12,7 @@ import type { Agent, Entry, Part, Place } from "../types.ts";
 import { hasOpenSession, type Layer, layersOf, userFolder } from "./settings.ts";
 import { EARLIER_PREFIX, PREFIX, SHIM_NAME, shimFile, shimText } from "./shim.ts";
 
-const MATCHERS: Record<string, string | undefined> = {
+export const MATCHERS: Record<string, string | undefined> = {
   PreToolUse: "Bash",
   PostToolUse: "^(Bash|Read|Grep|Glob|WebFetch|mcp__.*)$",
   PostToolUseFailure: "Bash",

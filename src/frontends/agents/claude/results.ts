@@ -42,7 +42,11 @@ async function forText(event: ClaudeEvent, text: string, hints: CompressOptions 
     maxChars,
     hostTokens: text.length > maxChars ? hostShows(PREVIEW_CHARS) : undefined,
     ...hints,
-    ...(hasUsedShell(event) ? {} : folder ? { retrieval } : { lossless: true, session: undefined }),
+    ...(process.env.TOKCUT_RETRIEVAL || hasUsedShell(event)
+      ? {}
+      : folder
+        ? { retrieval }
+        : { lossless: true, session: undefined }),
   }));
   if (digest && copy) writePrivate(copy, maskSecrets(text));
   return digest?.content;

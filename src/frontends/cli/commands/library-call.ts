@@ -10,6 +10,12 @@ async function answer(message: Buffer): Promise<unknown> {
   switch (call.name) {
     case "compress":
       return compress(message.subarray(callEnd), call.options);
+    case "history":
+      return (await import("../../library/history.ts")).digestHistory(call.results, call.options);
+    case "claudeSetup":
+      return (await import("../../library/claude-code.ts")).claudeSetup();
+    case "claudeHook":
+      return (await (await import("../../agents/index.ts")).answerHook("claude", call.event)) ?? null;
     case "show":
       return show(call.id, call.options);
     case "outline":
@@ -17,7 +23,7 @@ async function answer(message: Buffer): Promise<unknown> {
   }
 }
 
-/** The other end of src/frontends/library/node.ts. It has no `usage`, so help and completions leave it out. */
+/** The other end of src/frontends/library/executable.ts. It has no `usage`, so help and completions leave it out. */
 class LibraryCallCommand extends Command {
   static override paths = [["library-call"]];
 

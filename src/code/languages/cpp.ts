@@ -1,7 +1,7 @@
 // The table for C and C++.
 import type { Node } from "web-tree-sitter";
 import { blank } from "../text.ts";
-import { body, child, field, type Grammar, type NodeRule, name, named, type Part } from "./grammar.ts";
+import { body, child, field, type Grammar, type NodeRule, name, named, type Part, rewriting } from "./grammar.ts";
 
 /** C wraps a name in pointers, arrays and parameter lists. Returns the chain from the outside in. */
 function declarators(node: Node): Node[] {
@@ -48,10 +48,10 @@ const WRAPPED_TYPE = /^(\w*[A-Z]{3}\()([\w *]+)\)(?=\s+\w+ ?[(;[])/gm;
 const LEADING_MACRO = /(?:^|\n)[ \t]*(\w+[ (] *)$/;
 
 export const CPP: Omit<Grammar, "wasm"> = {
-  prepare: (text) =>
-    text
-      .replace(WRAPPED_TYPE, (_, macro, type) => `${blank(macro)}${type} `)
-      .replace(ATTRIBUTE_MACROS, (match, passed) => passed ?? blank(match)),
+  prepare: rewriting(
+    [WRAPPED_TYPE, (_, macro, type) => `${blank(macro)}${type} `],
+    [ATTRIBUTE_MACROS, (match, passed) => passed ?? blank(match)],
+  ),
   widen: (text, from) => from - (LEADING_MACRO.exec(text.slice(Math.max(0, from - 80), from))?.[1].length ?? 0),
   wrappers: ["template_declaration"],
   nodes: {

@@ -1,7 +1,7 @@
 // The table for Dart. Its grammar has no node for a whole function or variable, only for their parts side by side.
 import type { Node } from "web-tree-sitter";
 import { blank } from "../text.ts";
-import { child, type Grammar, type NodeRule, named, type Part, under } from "./grammar.ts";
+import { child, type Grammar, type NodeRule, named, type Part, rewriting, under } from "./grammar.ts";
 
 const MEMBER = ["method_signature", "declaration"];
 const memberOf = (node: Node): Node => (under(node, ...MEMBER) ? (node.parent as Node) : node);
@@ -56,17 +56,15 @@ const testArguments = (node: Node): Node[] =>
     ? (node.child(1)?.firstChild?.firstChild?.namedChildren ?? [])
     : [];
 
-/** Newer syntax than the grammar knows, as older syntax of the same length. */
-const prepare = (text: string): string =>
-  text
-    .replace(/^library;|\babstract(?= final (?!class\b))/gm, blank)
-    .replace(
-      /^(extension type(?: const)?)( [\w$]+(?:<[^(\n]*>)?)((?:\.\w+)?\([^()]*\))/gm,
-      (_, keywords: string, name: string, field: string) => `${"class".padEnd(keywords.length)}${name}${blank(field)}`,
-    );
-
 export const DART: Omit<Grammar, "wasm"> = {
-  prepare,
+  prepare: rewriting(
+    [/^library;/gm, blank],
+    [/\babstract(?= final (?!class\b))/g, () => "late    "],
+    [
+      /^(extension type(?: const)?)( [\w$]+(?:<[^(\n]*>)?)((?:\.\w+)?\([^()]*\))/gm,
+      (_, keywords, name, field) => "class".padEnd(keywords.length) + name + blank(field),
+    ],
+  ),
   decorators: ["annotation"],
   nodes: {
     class_definition: "class",

@@ -27,7 +27,7 @@ export interface Grammar {
   wrappers?: string[];
   /** Node types of decorators, which belong to the definition that they precede. */
   decorators?: string[];
-  /** Blanks what the grammar cannot parse, keeping all offsets. */
+  /** Rewrites what the grammar cannot parse, keeping all offsets. */
   prepare?: (text: string) => string;
   /** Moves a definition's start back over what `prepare` blanked there. */
   widen?: (text: string, from: number) => number;
@@ -36,6 +36,17 @@ export interface Grammar {
   /** Statements that document the definition below them, as comments do. */
   annotations?: (root: Node) => Node[];
 }
+
+/** A pattern whose groups are given to `replace`, which must return as many characters as the pattern matched. */
+type Rewrite = [pattern: RegExp, replace: (match: string, ...groups: string[]) => string];
+
+/** A `prepare` that restates syntax which the grammar lacks as syntax that it has. Signatures show the original. */
+export const rewriting =
+  (...rewrites: Rewrite[]) =>
+  (text: string): string =>
+    rewrites.reduce((result, [pattern, replace]) => result.replace(pattern, replace), text);
+
+export const underscores = (text: string): string => "_".repeat(text.length);
 
 export const field =
   (...path: string[]): Part =>

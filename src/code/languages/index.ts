@@ -31,6 +31,14 @@ const document = (name: string, files: string, load: () => Promise<{ default: Re
   load: async () => (await load()).default,
 });
 
+/** Markup with scripts inside it. */
+const embedding = (name: string, files: string, reader: "componentReader" | "pageReader"): Language => ({
+  name,
+  files: files.split(" "),
+  hasGrammar: true,
+  load: async () => (await import("../documents/html.ts"))[reader](),
+});
+
 const LANGUAGES: readonly Language[] = [
   parsed("python", ".py .pyi .pyw .bzl", "python"),
   parsed("javascript", ".js .jsx .mjs .cjs", "javascript"),
@@ -54,12 +62,27 @@ const LANGUAGES: readonly Language[] = [
   parsed("lua", ".lua", "lua"),
   parsed("zig", ".zig", "zig"),
   { name: "protobuf", files: [".proto"], isCode: true, load: async () => (await import("./keywords.ts")).PROTOBUF },
+  { ...document("scss", ".scss .less", () => import("../documents/stylesheet.ts")), isCode: true },
+  { ...embedding("vue", ".vue", "componentReader"), isCode: true },
+  { ...embedding("svelte", ".svelte", "componentReader"), isCode: true },
+  embedding("html", ".html .htm .xhtml", "pageReader"),
+  document(
+    "xml",
+    ".xml .xsd .xsl .xslt .wsdl .svg .plist .xaml .resx .csproj .fsproj .vbproj .vcxproj .props .targets .nuspec .pom",
+    () => import("../documents/xml.ts"),
+  ),
   document("make", ".mk makefile gnumakefile", () => import("../documents/make.ts")),
   document("sql", ".sql", () => import("../documents/sql.ts")),
   document("markdown", ".md .markdown .mdx", () => import("../documents/markdown.ts")),
+  document("rst", ".rst .rest", () => import("../documents/rst.ts")),
   document("json", ".json .jsonc .jsonl .ndjson .ipynb .geojson", () => import("../documents/json.ts")),
   document("yaml", ".yaml .yml", () => import("../documents/yaml.ts")),
   document("toml", ".toml cargo.lock poetry.lock uv.lock", () => import("../documents/toml.ts")),
+  document(
+    "ini",
+    ".ini .cfg .cnf .editorconfig .gitconfig .gitmodules .flake8 .pylintrc .coveragerc .service .desktop",
+    () => import("../documents/ini.ts"),
+  ),
   document("csv", ".csv .tsv", () => import("../documents/csv.ts")),
   document("log", ".log .out", () => import("../documents/log.ts")),
 ];
@@ -79,7 +102,7 @@ export function languageOf(path: string, text = ""): Language | undefined {
 
 /** Whether a search of a folder knows this language's definitions. The keys of data would drown them. */
 export const isIndexed = (language?: Language): language is Language =>
-  language?.isCode === true || ["markdown", "sql", "make"].includes(language?.name ?? "");
+  language?.isCode === true || ["markdown", "rst", "sql", "make"].includes(language?.name ?? "");
 
 export const LANGUAGE_NAMES: readonly string[] = LANGUAGES.map(({ name }) => name);
 

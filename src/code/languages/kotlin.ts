@@ -1,7 +1,7 @@
 // The table for Kotlin.
 import type { Node } from "web-tree-sitter";
 import { blank } from "../text.ts";
-import { child, type Grammar, type NodeRule, named, type Part } from "./grammar.ts";
+import { child, type Grammar, type NodeRule, named, type Part, rewriting, underscores } from "./grammar.ts";
 
 const typeName = named(child("type_identifier"));
 const members = child("class_body", "enum_class_body");
@@ -31,11 +31,6 @@ const BEFORE_CONSTRUCTOR = new RegExp(
   String.raw`(\bclass \w+\b(?:<[^\n{]{0,200}>)?)((?:\s|${COMMENT}|${MODIFIER}){1,200})(?=constructor\b)`,
   "g",
 );
-/** It takes the members after `object : Sink by buffer` for a lambda that is passed to `buffer`. */
-const DELEGATE = /((?:\bobject|\)) ?: [\w.<>]+ )(by [\w.]+)(?= \{)/g;
-/** It takes an annotation's arguments at the top level for a statement, so they become part of its name. */
-const ANNOTATION_ARGUMENTS = /^(@[\w.]+)(\((?:"[^"\n]*"|[^()"]|\([^()]*\))*\))/gm;
-
 /** A line comment cannot lose its line break, so all that is around it becomes a block comment. */
 const onOneLine = (text: string): string =>
   text.includes("//")
@@ -43,11 +38,18 @@ const onOneLine = (text: string): string =>
     : text.replaceAll("\n", " ");
 
 export const KOTLIN: Omit<Grammar, "wasm"> = {
-  prepare: (text) =>
-    text
-      .replace(BEFORE_CONSTRUCTOR, (_, head: string, between: string) => head + onOneLine(between))
-      .replace(DELEGATE, (_, type: string, delegate: string) => type + blank(delegate))
-      .replace(ANNOTATION_ARGUMENTS, (_, name: string, list: string) => name + "_".repeat(list.length)),
+  prepare: rewriting(
+    [BEFORE_CONSTRUCTOR, (_, head, between) => head + onOneLine(between)],
+    // The members after `object : Sink by buffer` are taken for a lambda that is passed to `buffer`.
+    [/((?:\bobject|\)) ?: [\w.<>]+ )(by [\w.]+)(?= \{)/g, (_, type, delegate) => type + blank(delegate)],
+    // At the top level, an annotation's arguments are taken for a statement.
+    [/^(@[\w.]+)(\((?:"[^"\n]*"|[^()"]|\([^()]*\))*\))/gm, (_, name, list) => name + underscores(list)],
+    [/\.\.</g, () => ".. "],
+    [/\bactual(?= va[lr] )/g, () => "public"],
+    [/\bexternal(?= object )/g, () => "internal"],
+    // A receiver with a qualified name, as in `Outer.Inner.() -> Unit`.
+    [/\.(?=\w+\.\()/g, underscores],
+  ),
   decorators: ["annotation"],
   nodes: {
     class_declaration: (node) => typeOf(child("interface", "enum")(node)?.type ?? "class"),

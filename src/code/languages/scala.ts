@@ -1,6 +1,6 @@
 // The table for Scala 2 and 3.
 import { blank } from "../text.ts";
-import { field, first, type Grammar, type NodeRule, name, named, under } from "./grammar.ts";
+import { field, first, type Grammar, type NodeRule, name, named, rewriting, under, underscores } from "./grammar.ts";
 
 const VALUE: NodeRule = {
   kind: "variable",
@@ -11,11 +11,13 @@ const VALUE: NodeRule = {
   outerOnly: true,
 };
 
-/** The grammar fails on a second list of arguments for a parent class, as in `extends Base(size)(ordering)`. */
-const SECOND_ARGUMENTS = /(\bextends [\w.]+(?:\[[^\n()]{1,200}\])?\([^\n()]*\))(\([^\n()]*\))/g;
-
 export const SCALA: Omit<Grammar, "wasm"> = {
-  prepare: (text) => text.replace(SECOND_ARGUMENTS, (_, kept: string, list: string) => kept + blank(list)),
+  prepare: rewriting(
+    // A second list of arguments for a parent class, as in `extends Base(size)(ordering)`.
+    [/(\bextends [\w.]+(?:\[[^\n()]{1,200}\])?\([^\n()]*\))(\([^\n()]*\))/g, (_, kept, list) => kept + blank(list)],
+    // An enum may have annotations, but no modifiers.
+    [/\b(?:private|protected)(?:\[\w+\])?(?= enum )/g, (modifier) => `@a${underscores(modifier.slice(2))}`],
+  ),
   decorators: ["annotation"],
   nodes: {
     class_definition: "class",

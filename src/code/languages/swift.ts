@@ -1,6 +1,6 @@
 // The table for Swift.
 import { blank } from "../text.ts";
-import { child, field, type Grammar, type NodeRule, named } from "./grammar.ts";
+import { child, field, type Grammar, type NodeRule, named, rewriting } from "./grammar.ts";
 
 const accessors = child("computed_property", "willset_didset_block");
 const propertyName = named(field("name", "bound_identifier"));
@@ -15,9 +15,15 @@ const TYPES: Record<string, NodeRule> = {
 };
 
 export const SWIFT: Omit<Grammar, "wasm"> = {
-  // The grammar fails on `#if` between members, and on the empty tuple as an argument.
-  prepare: (text) =>
-    text.replace(/^[ \t]*#(?:if|elseif|else|endif)\b.*/gm, blank).replace(/(?<=[(:] ?)\(\)(?=[,)])/g, "_0"),
+  prepare: rewriting(
+    // `#if` between members.
+    [/^[ \t]*#(?:if|elseif|else|endif)\b.*/gm, blank],
+    // The empty tuple as an argument, an attribute with an empty list, and a macro as a default value.
+    [
+      /(?<=[(:] ?)\(\)(?=[,)])|@\w+\(\)|(?<== )#_?(?:sourceLocation|isolation)\b/g,
+      (text) => text.replace(/[()#]/g, "x"),
+    ],
+  ),
   decorators: ["attribute"],
   nodes: {
     class_declaration: (node) => TYPES[field("declaration_kind")(node)?.type ?? ""] ?? { kind: "class" },

@@ -1,49 +1,49 @@
-import { lineFinder, linesOf } from "../text.ts";
-import type { Reader } from "../types.ts";
-import { entry, Sections } from "./entry.ts";
+import { childrenOf, type Datum } from "../../digest/shapes/data/datum.ts";
+import { readListing } from "../../digest/shapes/data/listing-reader.ts";
+import { linesOf } from "../text.ts";
+import type { Found, Reader } from "../types.ts";
+import { entry } from "./entry.ts";
 
 const MOST_DEPTH = 4;
-const KEY = /^("[^"]*"|'[^']*'|[^\s#"'[{].{0,200}?) *:(?:\s+(.*)|$)/;
+/** A key as YAML allows it. The digest's reader knows fewer, since it must also tell a listing from prose. */
+const KEY = /^\s*(- +)?("[^"]*"|'[^']*'|[^\s#"'[{].{0,1023}?) {0,80}:(?:\s+(.*)|$)/;
 /** A value that is more than an anchor, a tag or a comment, so that deeper lines are its text. */
 const SCALAR = /^(?:[&!]\S*\s+)*[^\s#&!]/;
+/** Comments, directives and the marks around documents. */
+const NO_CONTENT = /^(?:\s*(?:#|$)|%|(?:---|\.\.\.)\s*(?:#|$))/;
 
-/** Keys and the list items that hold keys, by indentation. */
+/** Keys and the list items that hold keys, from the tree that a digest reads YAML into. */
 export default {
   find(text) {
-    const sections = new Sections();
-    const hasDocuments = /^[^\s#%-][\s\S]*?\n---(\s|$)/.test(text.slice(Math.max(0, text.search(/^[^\s#%-]/m))));
-    let tabbed: number | undefined;
-    let startsDocument = hasDocuments;
-    let scalarIndent = Number.POSITIVE_INFINITY;
-    for (const line of linesOf(text)) {
-      const indent = line.text.search(/\S/);
-      if (indent < 0 || (line.text[indent] === "#" && indent <= scalarIndent)) continue;
-      if (/^(---|\.\.\.)(\s|$)/.test(line.text)) {
-        sections.close(-1);
-        startsDocument = hasDocuments;
-        scalarIndent = Number.POSITIVE_INFINITY;
-        continue;
-      }
-      if (line.text[0] === "\t") tabbed ??= line.from;
-      if (startsDocument) sections.begin(-1, { ...entry("document", "document", line), signature: "[document]" });
-      startsDocument = false;
-      if (indent <= scalarIndent) {
-        const dash = /^-(\s+|$)/.exec(line.text.slice(indent))?.[0] ?? "";
-        const content = line.text.slice(indent + dash.length);
-        const [, key, value = ""] = KEY.exec(content) ?? [];
-        // A list may be indented as far as the key that holds it.
-        const level = dash ? indent + 0.5 : indent;
-        if (key || dash) sections.close(level);
-        if (key && sections.depth < MOST_DEPTH) {
-          sections.begin(level, entry(dash ? "item" : "key", key.replace(/^["']|["']$/g, ""), line));
-        }
-        const holdsText = SCALAR.test(key ? value : dash && content);
-        scalarIndent = holdsText ? indent + (key ? dash.length : 0) : Number.POSITIVE_INFINITY;
-      }
-      sections.extend(line);
+    const lines = [...linesOf(text)];
+    const rows = lines.map((line) =>
+      NO_CONTENT.test(line.text) ? (line.text.startsWith("---") ? "---" : "") : line.text,
+    );
+    const found: Found[] = [];
+    const add = (item: Found, { first, last }: Datum): void => {
+      let end = last;
+      while (end > first && !rows[end]) end--;
+      found.push({ ...item, to: lines[end].to });
+    };
+    const visit = (datum: Datum, depth: number, parentRow: number): void => {
+      const [, dash, key, value = ""] = KEY.exec(rows[datum.first]) ?? [];
+      // An item's first key shares its row, and stands for it.
+      const isListed = key !== undefined && datum.first !== parentRow;
+      if (isListed) add(entry(dash ? "item" : "key", key.replace(/^["']|["']$/g, ""), lines[datum.first]), datum);
+      const isItem = !isListed ? !key && /^\s*-\s*$/.test(rows[datum.first]) : dash !== undefined;
+      if (depth + Number(isListed) >= MOST_DEPTH || !(isItem || (key && !SCALAR.test(value)))) return;
+      for (const child of childrenOf(datum)) visit(child, depth + Number(isListed), datum.first);
+    };
+    const documents = childrenOf(readListing(rows, 0, rows.length - 1))
+      .map((document) => ({ document, members: childrenOf(document).filter(({ first }) => rows[first] !== "---") }))
+      .filter(({ members }) => members.length);
+    for (const { document, members } of documents) {
+      const isListed = documents.length > 1;
+      if (isListed)
+        add({ ...entry("document", "document", lines[members[0].first]), signature: "[document]" }, document);
+      for (const member of members) visit(member, Number(isListed), -1);
     }
-    const facts =
-      tabbed === undefined ? [] : [`line ${lineFinder(text)(tabbed)} is indented with a tab, which YAML forbids`];
-    return { found: sections.found, facts };
+    const tabbed = rows.findIndex((row) => row[0] === "\t");
+    return { found, facts: tabbed < 0 ? [] : [`line ${tabbed + 1} is indented with a tab, which YAML forbids`] };
   },
 } satisfies Reader;

@@ -27,18 +27,25 @@ export async function structureOf(text: string, language: Language): Promise<Str
 function place(found: Found[], comments: Span[], text: string): Definition[] {
   const lineAt = lineFinder(text);
   const docStarts = commentBlocks(comments, text, lineAt);
-  const open: Found[] = [];
+  const open: { item: Found; definition: Definition }[] = [];
   return found
     .sort((a, b) => a.from - b.from || b.to - a.to)
     .map((item) => {
-      const { name, kind, signature, owner, from, signatureTo, to } = item;
+      const { name, kind, signature, owner, from } = item;
+      const to = Math.min(item.to, text.length);
       // Names that share one declaration, as in `var a, b int`, are neighbours.
       const encloses = (outer: Found): boolean =>
         from < outer.to && (outer.from < from || outer.to > to || outer.kind !== kind);
-      while (open.length && !encloses(open[open.length - 1])) open.pop();
-      const depth = open.push(item) - 1;
-      const [start, signatureEnd, end] = [from, signatureTo - 1, to - 1].map((at) => lineAt(Math.max(from, at)));
-      return { name, kind, signature, start, docStart: docStarts.get(start - 1), signatureEnd, end, depth, owner };
+      while (open.length && !encloses(open[open.length - 1].item)) open.pop();
+      const [start, signatureEnd, end] = [from + 1, item.signatureTo, to].map((at) =>
+        lineAt(Math.max(from, Math.min(at, to) - 1)),
+      );
+      // After a syntax error, a member can outlast what it starts in.
+      for (let at = open.length - 1; at >= 0 && open[at].definition.end < end; at--) open[at].definition.end = end;
+      const docStart = docStarts.get(start - 1);
+      const definition = { name, kind, signature, start, docStart, signatureEnd, end, depth: open.length, owner };
+      open.push({ item, definition });
+      return definition;
     });
 }
 

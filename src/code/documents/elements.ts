@@ -86,5 +86,5 @@ export const textOf = (element: Element): string => condensed(element.text, LONG
 export function asFound(source: string, element: Element, name: string, content = ""): Found {
   const { from, contentFrom, to } = element;
   const signature = condensed(source.slice(from, contentFrom), LONGEST_TAG) + content;
-  return { name, kind: "element", signature, from, signatureTo: contentFrom, to };
+  return { name: condensed(name, LONGEST_TAG), kind: "element", signature, from, signatureTo: contentFrom, to };
 }

@@ -34,10 +34,10 @@ const ATTRIBUTE_MACROS = new RegExp(
     // On a line of its own, unless a body follows, as after TEST_CASE(a, b).
     String.raw`^[ \t]*${MACRO}[ \t]*$(?!\s*[{(,;)|&+?:.=*])`,
     // After a parameter list, or after a namespace's name.
-    String.raw`(?<=\)|\) const|\) noexcept|namespace \w+)\s+${MACROS}(?=\s*[;{:=])`,
+    String.raw`(?=\s)(?<=\)|\) const|\) noexcept|namespace \w{1,80})\s+${MACROS}(?=\s*[;{:=])`,
     // Before a class's name, or before a declaration that has its own type.
     String.raw`(?<=\b(?:class|struct) )${MACRO}(?= +\w+\s*(?:[{:]|final))`,
-    String.raw`(?<=^[ \t]*(?:static |inline |extern |explicit )?)${CAPITALS}(?= +(?!const\b)[\w:]+(?:<[^;\n]*>)?[\s*&]+\w)`,
+    String.raw`\b(?=[A-Z_])(?<=^[ \t]*(?:static |inline |extern |explicit )?)${CAPITALS}(?= +(?!const\b)[\w:]+(?:<[^;\n]*>)?[\s*&]+\w)`,
   ].join("|"),
   "gm",
 );

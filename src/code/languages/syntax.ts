@@ -86,7 +86,8 @@ class SyntaxReader implements Reader {
         if (!names.length) continue;
         const shared = this.describe(node, rule, text);
         // C's typedef names its type after the body.
-        if (rule.kind === "type" && !shared.signature.includes(names[0])) shared.signature += ` {…} ${names[0]}`;
+        if (rule.kind === "type" && !shared.signature.includes(names[0]))
+          shared.signature += ` {…} ${condensed(names[0], LONGEST_SIGNATURE)}`;
         for (const name of names)
           found.push({ ...shared, name: condensed(name.replace(/^`(.*)`$/, "$1"), LONGEST_SIGNATURE) });
         if (HAS_LOCALS.has(rule.kind) && !rule.hasMembers) localsEnd = Math.max(localsEnd, shared.to);

@@ -1,7 +1,7 @@
 // Puts a session's memory between the digest and the decision. Whatever goes wrong with it, the content is sent.
 import { Digester } from "../digest/index.ts";
 import type { Digest } from "../digest/types.ts";
-import { forgetSession } from "../store/session-log.ts";
+import { forgetSession, isScratch } from "../store/session-log.ts";
 import type { Spool } from "../store/spool.ts";
 import { orNothing } from "../system/errors.ts";
 import { type Decision, decide } from "./decide.ts";
@@ -57,7 +57,7 @@ export class Remembering {
   }
 
   private record({ report, content, storedAs }: Decision): boolean {
-    if (this.plan.options.dryRun) return true;
+    if (this.plan.options.dryRun && !isScratch(this.session)) return true;
     const isAsCompared = this.recollected !== undefined || report.compressed === (this.compared?.body !== undefined);
     const delivery: Delivery = {
       tokens: report.tokensAfter,

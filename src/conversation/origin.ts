@@ -8,6 +8,8 @@ import { readsFile, wordsOfName } from "./tool-results/hints.ts";
 
 export interface Origin {
   command?: string;
+  /** The commands of a call that takes a list of them. `command` has them all, a line each. */
+  commands?: string[];
   /** Set for Codex's code mode, where one call runs any number of commands. */
   script?: Script;
   /** Whether the call shows that the agent can run `tc show`. */
@@ -40,6 +42,7 @@ export function originOf(name: string, input: unknown, lastScript?: Origin): Ori
   // The rest of the output of a script that was still running.
   if (name === "wait" && "cell_id" in args) return lastScript;
   if (readsFile(name, args) || GIVES_NO_OUTPUT.test(wordsOfName(name))) return undefined;
-  const command = Array.isArray(args.commands) ? args.commands.join("\n") : commandOf(args.cmd ?? args.command);
-  return { command, isShell: command !== undefined, fetchesBack };
+  const commands = Array.isArray(args.commands) ? args.commands.map(String) : undefined;
+  const command = commands?.join("\n") ?? commandOf(args.cmd ?? args.command);
+  return { command, commands, isShell: command !== undefined, fetchesBack };
 }

@@ -13,6 +13,10 @@ export interface Result {
   callId: string;
   texts: JsonDatum[];
   isError?: boolean;
+  /** Where the API gives it apart from the text. */
+  exitCode?: number;
+  /** Which of its call's commands printed it, where each has a result of its own. */
+  commandIndex?: number;
 }
 
 /** One entry of the conversation. */
@@ -53,9 +57,26 @@ export function chatTurn(body: Body, message: JsonDatum): Turn {
   };
 }
 
+/** The built-in shell tool gives a result for each command, with its two streams apart. */
+function shellResults(body: Body, callId: string, outputs: readonly JsonDatum[]): Result[] {
+  return outputs.map((output, commandIndex) => {
+    const streams = output.children?.filter(({ key }) => key === "stdout" || key === "stderr") ?? [];
+    const outcome = memberOf(output, "outcome");
+    const status = Number.parseInt(wordOf(outcome, "exit_code"), 10);
+    const exitCode = Number.isNaN(status) ? undefined : status;
+    const isError = wordOf(outcome, "type") === "timeout";
+    return { callId, texts: streams.flatMap((stream) => body.textsOf(stream)), exitCode, isError, commandIndex };
+  });
+}
+
 export function responsesTurn(body: Body, item: JsonDatum): Turn {
-  const [type, callId] = [wordOf(item, "type"), wordOf(item, "call_id")];
+  // The result of a local shell call has only an `id`, which clients take from either of the call's.
+  const [type, callId] = [wordOf(item, "type"), wordOf(item, "call_id") || wordOf(item, "id")];
+  if (type === "local_shell_call")
+    return { isReply: true, calls: [callOf(callId, item), callOf(wordOf(item, "id"), item)] };
   if (type.endsWith("_call")) return { isReply: true, calls: [callOf(callId, item)] };
+  if (type === "shell_call_output")
+    return { isReply: false, results: shellResults(body, callId, itemsOf(memberOf(item, "output"))) };
   if (/^(?:function|custom_tool|local_shell)_call_output$/.test(type)) {
     return { isReply: false, results: [{ callId, texts: body.textsOf(memberOf(item, "output")) }] };
   }

@@ -2,6 +2,7 @@
 
 import type { Origin } from "./origin.ts";
 import { type Passage, recordsIn, wholeOf } from "./passages.ts";
+import type { Result } from "./protocols.ts";
 
 export interface Task extends Passage {
   command?: string;
@@ -11,8 +12,13 @@ export interface Task extends Passage {
  * A script need not print in the order in which it is written. So where one of its commands reads a file, only
  * the output of a failure is known not to be that file.
  */
-export function tasksIn(text: string, { command, script }: Origin): Task[] {
-  if (!script) return [{ ...wholeOf(text), command }];
+export function tasksIn(text: string, origin: Origin, known: Pick<Result, "exitCode" | "commandIndex">): Task[] {
+  const { script } = origin;
+  if (!script) {
+    const whole = wholeOf(text);
+    const command = origin.commands?.[known.commandIndex ?? -1] ?? origin.command;
+    return [{ ...whole, command, exitCode: known.exitCode ?? whole.exitCode }];
+  }
   const { commands, onlyRunsCommands } = script;
   const mayRead = script.mayRead();
   const records = recordsIn(text);

@@ -1,5 +1,5 @@
 // Removes what is too old or too much. `gc` does it all at once; `pruneIfDue` does a little at the end of a call.
-import { existsSync, renameSync, rmSync, statSync, utimesSync } from "node:fs";
+import { renameSync, rmSync, statSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { StoreSettings } from "../config/settings.ts";
 import { codeOf } from "../system/errors.ts";
@@ -77,6 +77,16 @@ export function trim(files: readonly StoredFile[], maxAgeMs: number, maxBytes: n
   });
 }
 
+/** A draft's name starts with its writer's process id. Signal 0 only asks whether that exists, on Windows too. */
+function isOrphan({ path }: StoredFile): boolean {
+  try {
+    process.kill(Number.parseInt(basename(path), 10), 0);
+    return false;
+  } catch (error) {
+    return codeOf(error) !== "EPERM";
+  }
+}
+
 /** Old records of each kind, the drafts of killed processes, and an unused index, which still has words of expired outputs. */
 export function trimRecords(folder: string, { maxAgeDays }: StoreSettings): void {
   trim(filesIn(join(folder, JOURNAL)), LEDGER_DAYS * DAY_MS, LEDGER_BYTES);
@@ -86,7 +96,6 @@ export function trimRecords(folder: string, { maxAgeDays }: StoreSettings): void
   trim(filesIn(join(folder, INDEX)), maxAgeDays * DAY_MS, Infinity);
   // A process in another sandbox cannot be seen, so a draft must also have been idle for a while.
   const drafts = filesIn(join(folder, DRAFTS));
-  const isOrphan = ({ path }: StoredFile): boolean => !existsSync(`/proc/${Number.parseInt(basename(path), 10)}`);
   trim(drafts.filter(isOrphan), REST_MS, Infinity);
   trim(drafts, maxAgeDays * DAY_MS, Infinity);
 }

@@ -55,6 +55,25 @@ describeWithClients("transcripts of the real clients", () => {
     expect(recent.content).toBe(first.recent.text);
   });
 
+  clientTest("Claude Code sends a compacted copy with no thinking after the first changed result", async () => {
+    const box = noisyProject([]);
+    const thinking = (signature, calls) => ({ signature, calls, say: calls.length ? undefined : "done" });
+    const checks = [300, 310, 100].map((lines) =>
+      thinking(`signed-${lines}`, [bash(`${lines}`, `./check ${lines} 0`)]),
+    );
+    await play(box, [...checks, thinking("signed-last", [])]);
+    const blocksSent = async (name, args) => {
+      const copy = join(box.cwd, name);
+      expect(box.tc(["compact", "-o", copy, ...TIERS, ...args]).status).toBe(0);
+      const { requests } = await play(box, [{ say: "resumed" }], { args: ["--resume", copy], prompts: ["and now?"] });
+      const { messages } = requests.findLast(({ body }) => body.tools?.length).body;
+      expect(messages.filter(({ content }) => !content.length)).toEqual([]);
+      const replies = messages.filter(({ role }) => role === "assistant").flatMap(({ content }) => content);
+      return replies.map(({ type, signature, text }) => signature ?? text ?? type);
+    };
+    expect(await blocksSent("short.jsonl", [])).toEqual(["signed-300", "tool_use", "tool_use", "tool_use", "done"]);
+  });
+
   clientTest("Codex resumes a compacted copy, and discover counts what it sent, not what it recorded", async () => {
     const box = noisyProject([]);
     const script = (as, cmd) => ({

@@ -98,10 +98,10 @@ test("the gateway changes nothing in a damaged request but the text of a result"
   const holds = async (name, list, call) => {
     const { path, body } = APIS[name];
     const text = edited(JSON.stringify(body([step(`c${call % 50}`, FAILURE.slice(-1500))]), null, 1), list);
-    const sent = await gateway.rewrite(protocolOf(`/${path}`), Buffer.from(text));
+    const { bytes: sent } = await gateway.rewrite(protocolOf(`/${path}`), Buffer.from(text));
     if (!sent || parsed(text) === undefined) return;
     expect(withoutResults(sent.toString())).toEqual(withoutResults(Buffer.from(text).toString()));
-    expect(await gateway.rewrite(protocolOf(`/${path}`), Buffer.from(text))).toEqual(sent);
+    expect((await gateway.rewrite(protocolOf(`/${path}`), Buffer.from(text))).bytes).toEqual(sent);
   };
   await fc.assert(fc.asyncProperty(fc.constantFrom(...Object.keys(APIS)), edits, anyNumber, holds), fuzz(200));
 }, 0);

@@ -2,6 +2,7 @@
 import { afterAll, describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { recordsIn } from "../support/ledger.ts";
+import { largeModule } from "../support/noisy-project.ts";
 import { idIn, sandbox } from "../support/tc.ts";
 import { APIS, FAILURE, fakeUpstream, startGateway, step } from "./support.ts";
 
@@ -157,4 +158,27 @@ test("a request that is not understood goes as it is", async () => {
   const bodies = ["", "null", "[1]", '{"input":"hi"}', '{"input":[null,3,{"type":7}]}', whole.slice(0, -1), "<a/>"];
   for (const body of bodies) expect(await gateway.send("v1/responses", body)).toBe(body);
   expect(await gateway.send("v1/embeddings", whole)).toBe(whole);
+});
+
+test("the built-in shell tools' results are digested, each by its own command and status", async () => {
+  const exit = (exit_code) => ({ type: "exit", exit_code });
+  const source = largeModule(9);
+  const output = [
+    { stdout: source, stderr: "", outcome: exit(0) },
+    { stderr: FAILURE, stdout: FAILURE, outcome: exit(3) },
+  ];
+  const input = [
+    { type: "shell_call", call_id: "a", action: { commands: ["cat price.ts", "./check"] } },
+    { type: "local_shell_call", id: "lsh_1", call_id: "b", action: { type: "exec", command: ["./check", "b"] } },
+    { type: "shell_call_output", call_id: "a", output },
+    { type: "local_shell_call_output", id: "b", output: FAILURE },
+  ];
+  const [, , shell, local] = JSON.parse(await gateway.send("v1/responses", { input })).input;
+  expect(shell.output[0]).toEqual(output[0]);
+  for (const text of [shell.output[1].stdout, shell.output[1].stderr, local.output]) expectDigest(text);
+  expect(recordsIn(box).slice(-3)).toMatchObject([
+    { command: "./check", exitCode: 3 },
+    { exitCode: 3 },
+    { command: "./check b" },
+  ]);
 });

@@ -34,6 +34,19 @@ test("an ordinary call removes what has expired, once an hour", () => {
   expect(box.tc(["list"]).stdout).not.toContain(old);
 });
 
+test("an idle draft stays for as long as its writer lives", async () => {
+  const box = sandbox();
+  const writer = Bun.spawn(["sleep", "60"]);
+  const draft = box.write(join(dataOf(box), "drafts", `${writer.pid}-x`), "");
+  age(draft, 2 * HOUR);
+  box.tc(["gc"]);
+  const stayed = existsSync(draft);
+  writer.kill();
+  await writer.exited;
+  box.tc(["gc"]);
+  expect([stayed, existsSync(draft)]).toEqual([true, false]);
+});
+
 test("ordinary calls bring a store down to its size, oldest first", () => {
   const box = sandbox();
   const files = fill(box, 600, 5000, HOUR);

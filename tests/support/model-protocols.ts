@@ -16,7 +16,7 @@ const anthropicMessages = {
       .flatMap(blocksOf)
       .filter((block) => block.type === "tool_result")
       .map((block) => [block.tool_use_id, textOf(block.content), block.is_error === true]),
-  events({ id, say, calls, inputTokens = 10 }, body) {
+  events({ id, say, calls, signature, inputTokens = 10 }, body) {
     const usage = { input_tokens: inputTokens, output_tokens: 10 };
     const blocks = calls.map((call) => [
       { type: "tool_use", id: call.id, name: call.name, input: {} },
@@ -26,6 +26,12 @@ const anthropicMessages = {
       blocks.unshift([
         { type: "text", text: "" },
         { type: "text_delta", text: say },
+      ]);
+    }
+    if (signature) {
+      blocks.unshift([
+        { type: "thinking", thinking: "Let me see.", signature: "" },
+        { type: "signature_delta", signature },
       ]);
     }
     const message = { id, type: "message", role: "assistant", model: body.model, content: [], usage };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { linkSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { linkSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { caseNamed } from "../support/fixtures.ts";
 import { largeModule } from "../support/noisy-project.ts";
@@ -74,7 +74,7 @@ describe("message lists", () => {
         null,
         1,
       );
-    const copy = box.tc(["compact", ...TIERS], { input: spelled(texts) }).stdout;
+    const copy = box.tc(["compact", "--keep-thinking", ...TIERS], { input: spelled(texts) }).stdout;
     const [oldest, older, recent] = api.results(JSON.parse(copy));
     expect(copy).toBe(spelled([oldest, older, recent]));
     expect(oldest).toMatch(ONE_LINE);
@@ -163,7 +163,7 @@ describe("transcripts", () => {
   });
 
   test.each([
-    ["", "is empty"],
+    ["\n", "is empty"],
     ["hello\n", "holds no messages"],
     ['[\n{"role":"user","content":"a"},\n{"role": }]', "line 3"],
   ])("%j is refused", (input, message) => {
@@ -171,6 +171,25 @@ describe("transcripts", () => {
     expect([status > 0, stdout]).toEqual([true, ""]);
     expect(stderr).toContain(message);
   });
+});
+
+test("with no input, the project's latest conversation is taken", () => {
+  const box = sandbox();
+  expect(box.tc(["compact"]).stderr).toContain("No conversation of");
+  const files = [
+    [".claude/projects/shop/old.jsonl", "claude", box.cwd],
+    [".codex/sessions/2027/01/02/rollout-new.jsonl", "codex", box.cwd],
+    [".claude/projects/shop/old/subagents/agent-a.jsonl", "claude-subagent", box.cwd],
+    [".claude/projects/other/newest.jsonl", "claude", "/home/dev/other"],
+  ].map(([path, name, cwd], at) => {
+    const file = box.write(join(box.home, path), transcript(name).replaceAll("/home/dev/shop", cwd));
+    utimesSync(file, 1e9 + at, 1e9 + at);
+    return file;
+  });
+  const { stdout, stderr } = box.tc(["compact", ...ONLY_IDS]);
+  expect(stderr).toContain(files[1]);
+  expect(stdout).toBe(box.tc(["compact", files[1], ...ONLY_IDS]).stdout);
+  expect(JSON.parse(box.tc(["compact", "--latest", "--dry-run", "--json"], { input: "x" }).stdout).file).toBe(files[1]);
 });
 
 describe("the original", () => {

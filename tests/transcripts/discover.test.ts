@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { largeModule } from "../support/noisy-project.ts";
 import { sandbox } from "../support/tc.ts";
 import { discovered, jsonLines, routine, rowsIn, SAVED_AS, transcript } from "./support.ts";
 
@@ -169,5 +170,52 @@ describe("the bill", () => {
     const { weighted, toolOutput } = of(jsonLines([...NOISY_CALL, written, read]));
     expect(weighted.billed).toBe(1000 + (100 + 5000) + (500 + 100 + 100));
     expect(weighted.saved).toBe(Math.round(toolOutput.saved * 1.35));
+  });
+});
+
+describe("context memory", () => {
+  const source = largeModule(9);
+  const numbered = source.trimEnd().replace(
+    /^/gm,
+    (
+      (line) => () =>
+        `${++line}\t`
+    )(0),
+  );
+  const read = (id) => [
+    {
+      ...reply(id),
+      message: {
+        id,
+        role: "assistant",
+        content: [{ type: "tool_use", id, name: "Read", input: { file_path: "/a.ts" } }],
+      },
+    },
+    result(id, numbered),
+  ];
+  const cat = (id) => [reply(id, input(1000), "cat a.ts"), result(id, source)];
+  const COMPACTION = { type: "system", subtype: "compact_boundary" };
+
+  test.each([
+    ["cat", cat],
+    ["Read", read],
+  ])("a second %s saves nearly all of itself, in the same context only", (_, call) => {
+    const outputOf = (...rows) => of(jsonLines(rows.flat())).toolOutput;
+    const twice = outputOf(call("1"), call("2"));
+    expect(twice.remembered).toBe(1);
+    expect(twice.saved / twice.received).toBeWithin(0.4, 0.5);
+    expect(outputOf(call("1"), COMPACTION, call("2")).saved).toBe(0);
+    expect(
+      outputOf(
+        call("1"),
+        call("2").map((row) => ({ ...row, isSidechain: true })),
+      ).saved,
+    ).toBe(0);
+    const apart = sandbox({ "a.jsonl": jsonLines(call("1")), "b.jsonl": jsonLines(call("2")) });
+    expect(discovered(apart, ["."]).toolOutput.saved).toBe(0);
+    expect(
+      discovered(sandbox({ "s.jsonl": jsonLines([...call("1"), ...call("2")]) }), ["."], { env: { TC_MEMORY: "0" } })
+        .toolOutput.saved,
+    ).toBe(0);
   });
 });

@@ -4,49 +4,74 @@
  * src/frontends/http/gateway carries the requests.
  */
 
-import { Body, type Value } from "../body.ts";
+import { Body, itemsOf, memberOf, type Value } from "../body.ts";
+import { type Edit, edited } from "../edits.ts";
 import type { Protocol } from "../protocols.ts";
-import { Pins } from "./pins.ts";
+import { askToDrop, BINDING_BETA, removeThinking, setsBinding } from "../thinking.ts";
+import { Pins, type Proposal } from "./pins.ts";
 import { type RequestContext, requestContextOf } from "./request-context.ts";
 import { digestResult } from "./result.ts";
 
 /** A shorter text is neither digested nor pinned. Raising this would orphan the pins of running conversations. */
 const SHORTEST_BYTES = 800;
 
+const MOST_MENDED = 10_000;
+
+export interface Rewritten {
+  /** The request to send, or nothing if it is to go as it is. */
+  bytes?: Buffer;
+  /** A value that the `anthropic-beta` header must then have. */
+  beta?: string;
+  /** The request to send if this one is refused for its thinking blocks. It is offered only if a lost pin may be why. */
+  mend?(): Rewritten;
+}
+
 export class Gateway {
   private readonly pins = new Pins();
+  /** The conversations that have been refused, each by the call whose pin was lost. They need mending from then on. */
+  private readonly mended = new Set<string>();
 
   /** `retrieval` is how a footer tells the model to get an original, with `{id}` for its id. */
   constructor(private readonly retrieval?: string) {}
 
-  /** The request to send in place of `bytes`, or nothing if that is to go as it is. */
-  async rewrite(protocol: Protocol, bytes: Buffer): Promise<Buffer | undefined> {
+  async rewrite(protocol: Protocol, bytes: Buffer): Promise<Rewritten> {
     const body = new Body(bytes);
     const root = body.root();
-    if (!root) return undefined;
+    if (!root) return {};
     const turns = protocol(body, root);
     const lastReply = turns.findLastIndex((turn) => turn.isReply);
     let context: RequestContext | undefined;
 
-    const pieces: Uint8Array[] = [];
-    let copied = 0;
+    const edits: Edit[] = [];
+    let lost: { at: number; key: string } | undefined;
     for (const [index, { results = [] }] of turns.entries()) {
-      for (const { callId, texts } of results) {
-        for (const text of texts.filter(isLongEnough)) {
-          const spelling = bytes.subarray(text.start, text.last);
-          const replacement = await this.pins.settle(callId, spelling, async (original) => {
-            // The model has answered this one already, and must go on seeing what it saw.
-            if (index < lastReply) return undefined;
-            context ??= requestContextOf(body, turns, this.retrieval);
-            return digestResult(original, callId, context);
-          });
-          if (!replacement) continue;
-          pieces.push(bytes.subarray(copied, text.start), replacement);
-          copied = text.last;
+      for (const result of results) {
+        const propose = (original: string): Promise<Proposal | undefined> => {
+          context ??= requestContextOf(body, turns, this.retrieval);
+          return digestResult(original, result, context);
+        };
+        for (const { start, last: end } of result.texts.filter(isLongEnough)) {
+          const spelling = bytes.subarray(start, end);
+          // If the model has answered this one already, it must go on seeing what it saw.
+          const settled = await this.pins.settle(result.callId, spelling, index < lastReply ? undefined : propose);
+          if (settled.replacement) edits.push({ start, end, bytes: settled.replacement });
+          if (settled.mayDiffer) lost ??= { at: start, key: `${result.callId} ${Bun.hash.xxHash3(spelling)}` };
         }
       }
     }
-    return pieces.length ? Buffer.concat([...pieces, bytes.subarray(copied)]) : undefined;
+    const withEdits = (more: Edit[]): Buffer | undefined =>
+      edits.length + more.length ? Buffer.concat(edited(bytes, [...edits, ...more])) : undefined;
+    if (!lost || setsBinding(root)) return { bytes: withEdits([]) };
+
+    const { at, key } = lost;
+    const mend = (): Rewritten => {
+      if (this.mended.size > MOST_MENDED) this.mended.clear();
+      this.mended.add(key);
+      const setting = askToDrop(body, root);
+      if (setting) return { bytes: withEdits([setting]), beta: BINDING_BETA };
+      return { bytes: withEdits(removeThinking(itemsOf(memberOf(root, "messages")), at)) };
+    };
+    return this.mended.has(key) ? mend() : { bytes: withEdits([]), mend };
   }
 }
 

@@ -13,9 +13,12 @@ export interface Pin {
   text?: string;
   /** The outputs that its footers name. */
   originals: { id: string; output: string }[];
+  /** It is sent raw, but the model may have answered a digest of it whose pin is gone. */
+  mayDiffer?: boolean;
 }
 
 export const RAW: Pin = { originals: [] };
+export const LOST: Pin = { originals: [], mayDiffer: true };
 
 const CIPHER = "aes-256-gcm";
 const [NONCE_END, TAG_END] = [12, 28];
@@ -30,7 +33,7 @@ export class PinFile {
     this.key = hash.subarray(32);
   }
 
-  /** The pin, if there is one. One that cannot be opened counts as raw, for every reader alike. */
+  /** The pin, if there is one. One that cannot be opened counts as lost, for every reader alike. */
   read(): Pin | undefined {
     try {
       const sealed = readFileSync(this.path);
@@ -40,14 +43,14 @@ export class PinFile {
       const packed = Buffer.concat([decipher.update(sealed.subarray(TAG_END)), decipher.final()]);
       return JSON.parse(Bun.zstdDecompressSync(packed).toString());
     } catch (error) {
-      return codeOf(error) === "ENOENT" ? undefined : RAW;
+      return codeOf(error) === "ENOENT" ? undefined : LOST;
     }
   }
 
   /** Whether `pin` is now the pin. It is not if another process came first, or if it cannot be written. */
   create(pin: Pin): boolean {
     try {
-      return createOnce(this.path, pin.text === undefined ? "" : this.sealed(pin));
+      return createOnce(this.path, pin.text === undefined && !pin.mayDiffer ? "" : this.sealed(pin));
     } catch {
       return false;
     }
@@ -58,10 +61,10 @@ export class PinFile {
     touch(this.path);
   }
 
-  private sealed({ text, originals }: Pin): Buffer {
+  private sealed({ text, originals, mayDiffer }: Pin): Buffer {
     const nonce = randomBytes(NONCE_END);
     const cipher = createCipheriv(CIPHER, this.key, nonce);
-    const packed = Bun.zstdCompressSync(JSON.stringify({ text, originals }), { level: 1 });
+    const packed = Bun.zstdCompressSync(JSON.stringify({ text, originals, mayDiffer }), { level: 1 });
     const content = Buffer.concat([cipher.update(packed), cipher.final()]);
     return Buffer.concat([nonce, cipher.getAuthTag(), content]);
   }

@@ -4,7 +4,7 @@ import { loadSettings } from "../../config/settings.ts";
 import { type JournalEntry, record } from "../../store/journal.ts";
 import { keepStored } from "../../store/keep.ts";
 import { parsed } from "../body.ts";
-import { type Pin, PinFile, RAW } from "./pin-file.ts";
+import { LOST, type Pin, PinFile, RAW } from "./pin-file.ts";
 
 /** A decision that counts, and enters the ledger, only if it becomes the pin. */
 export interface Proposal extends Pin {
@@ -13,9 +13,13 @@ export interface Proposal extends Pin {
 
 type Propose = (original: string) => Promise<Proposal | undefined>;
 
-interface Known {
+export interface Settled extends Pick<Pin, "mayDiffer"> {
   /** The JSON string to send, or nothing for raw. */
-  replacement: Promise<Buffer | undefined>;
+  replacement?: Buffer;
+}
+
+interface Known {
+  settled: Promise<Settled>;
   renewedAt: number;
 }
 
@@ -26,11 +30,12 @@ const MOST_BYTES = 256 << 20;
 
 const decoded = (spelling: Buffer): string => String(parsed(spelling.toString()) ?? "");
 
-async function decide(file: PinFile, original: string, propose: Propose): Promise<Pin> {
-  if (!loadSettings().store) return RAW;
-  const proposal = (await propose(original).catch(() => undefined)) ?? { ...RAW, records: [] };
+async function decide(file: PinFile, original: string, propose?: Propose): Promise<Pin> {
+  const fallback = propose ? RAW : LOST;
+  if (!loadSettings().store) return fallback;
+  const proposal = (await propose?.(original).catch(() => undefined)) ?? { ...fallback, records: [] };
   // With no pin it stays raw even after a restart, since a reply will follow it by then.
-  if (!file.create(proposal)) return file.read() ?? RAW;
+  if (!file.create(proposal)) return file.read() ?? fallback;
   proposal.records.forEach(record);
   return proposal;
 }
@@ -44,29 +49,29 @@ export class Pins {
   private readonly known = new Map<string, Known>();
   private bytes = 0;
 
-  /** What to send for the JSON string `spelling`, or nothing to send it raw. `propose` is asked if it has no pin. */
-  async settle(callId: string, spelling: Buffer, propose: Propose): Promise<Buffer | undefined> {
+  /** What to send for the JSON string `spelling`. If it has no pin, `propose` is asked; without that it stays raw. */
+  async settle(callId: string, spelling: Buffer, propose?: Propose): Promise<Settled> {
     const key = `${callId} ${spelling.length} ${Bun.hash.xxHash3(spelling)}`;
     const now = Date.now();
     let known = this.known.get(key);
     if (!known) {
       this.makeRoom(spelling.length);
-      known = { replacement: this.load(callId, decoded(spelling), propose), renewedAt: now };
+      known = { settled: this.load(callId, decoded(spelling), propose), renewedAt: now };
       this.known.set(key, known);
     } else if (now - known.renewedAt > RENEW_MS) {
       known.renewedAt = now;
       const file = new PinFile(callId, decoded(spelling));
       await renew(file, file.read());
     }
-    return known.replacement;
+    return known.settled;
   }
 
-  private async load(callId: string, original: string, propose: Propose): Promise<Buffer | undefined> {
+  private async load(callId: string, original: string, propose?: Propose): Promise<Settled> {
     const file = new PinFile(callId, original);
     const pinned = file.read();
     if (pinned) await renew(file, pinned);
-    const { text } = pinned ?? (await decide(file, original, propose));
-    return text === undefined ? undefined : Buffer.from(JSON.stringify(text));
+    const { text, mayDiffer } = pinned ?? (await decide(file, original, propose));
+    return { replacement: text === undefined ? undefined : Buffer.from(JSON.stringify(text)), mayDiffer };
   }
 
   private makeRoom(bytes: number): void {

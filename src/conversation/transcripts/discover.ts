@@ -1,14 +1,14 @@
 // Streams transcripts through a `Replay` and a `Bill`.
 import { existsSync, statSync } from "node:fs";
-import { relative } from "node:path";
 import { shareOf } from "../../store/ledger/tally.ts";
+import { forgetSession, scratchSession } from "../../store/session-log.ts";
 import { projectOf } from "../../system/files.ts";
 import { parsed } from "../body.ts";
 import { Bill, Context, WEIGHTS } from "./bill.ts";
 import { type Entry, rowEntry } from "./entries.ts";
-import { type CommandTotal, Replay } from "./replay.ts";
+import { type CommandTotal, type Place, Replay } from "./replay.ts";
 import { type Row, rowsOf } from "./rows.ts";
-import { transcriptsAt, usualFolders } from "./sources.ts";
+import { isOutside, transcriptsAt, usualFolders } from "./sources.ts";
 import { type ResultText, Thread } from "./thread.ts";
 
 export interface DiscoverOptions {
@@ -47,6 +47,13 @@ const WORTH_A_FILTER = 1000;
 
 const leftOf = ({ received, saved }: CommandTotal): number => received - saved;
 
+interface Agent {
+  thread: Thread;
+  context: Context;
+  /** Its context memory, which lasts as long as its transcript is read. */
+  session: string;
+}
+
 class Survey {
   readonly transcripts = { claude: 0, codex: 0 };
   readonly skipped = { badRows: 0, otherRows: 0, badFiles: 0, outOfScope: 0 };
@@ -61,7 +68,15 @@ class Survey {
   ) {}
 
   async read(path: string): Promise<void> {
-    const agents = new Map<string | undefined, { thread: Thread; context: Context }>();
+    const agents = new Map<string | undefined, Agent>();
+    try {
+      await this.readRows(path, agents);
+    } finally {
+      for (const { session } of agents.values()) forgetSession(session);
+    }
+  }
+
+  private async readRows(path: string, agents: Map<string | undefined, Agent>): Promise<void> {
     let [source, isPlaced, isInTime] = [undefined as Entry["source"] | undefined, false, false];
     const rows = { badRows: 0, otherRows: 0 };
     for (const row of rowsOf(path)) {
@@ -71,18 +86,24 @@ class Survey {
         continue;
       }
       source ??= entry.source;
-      if (!isPlaced && entry.cwd && this.isElsewhere(entry.cwd)) break;
+      if (!isPlaced && entry.cwd && this.project && isOutside(this.project, entry.cwd)) break;
       isPlaced ||= entry.cwd !== undefined;
-      const agent = agents.get(entry.agent) ?? { thread: new Thread(), context: new Context(this.bill) };
-      agents.set(entry.agent, agent);
+      const agent = agents.getOrInsertComputed(entry.agent, (name) => ({
+        thread: new Thread(),
+        context: new Context(this.bill),
+        session: scratchSession(name ?? ""),
+      }));
       const replies = agent.thread.replies;
       const results = agent.thread.take(row.body, entry);
       if (Date.parse(entry.time ?? "") < this.since) continue;
       isInTime = true;
-      if (entry.compacts) agent.context.compact();
+      if (entry.compacts) {
+        agent.context.compact();
+        forgetSession(agent.session);
+      }
       if (agent.thread.replies > replies) agent.context.reply(entry.id);
       if (entry.usage) agent.context.charge(entry.usage, entry.source === "claude");
-      agent.context.save(await this.savedOn(results, row, entry, path));
+      agent.context.save(await this.savedOn(results, row, entry, { transcript: path, session: agent.session }));
     }
     if (!source || !isInTime) return void this.skipped[source ? "outOfScope" : "badFiles"]++;
     this.transcripts[source as "claude" | "codex"]++;
@@ -90,11 +111,7 @@ class Survey {
     this.skipped.otherRows += rows.otherRows;
   }
 
-  private isElsewhere(cwd: string): boolean {
-    return this.project !== undefined && /^(?:\.\.(?:[/\\]|$)|\w:)/.test(relative(this.project, cwd));
-  }
-
-  private async savedOn(results: ResultText[], { bytes }: Row, { id }: Entry, path: string): Promise<number> {
+  private async savedOn(results: ResultText[], { bytes }: Row, { id }: Entry, place: Place): Promise<number> {
     if (!results.length) return 0;
     const key = Bun.hash(`${id} ${results[0].callId}`);
     let saved = this.savings.get(key);
@@ -102,7 +119,7 @@ class Survey {
     saved = 0;
     for (const result of results) {
       const text = parsed(bytes.toString("utf8", result.start, result.end));
-      if (typeof text === "string") saved += await this.replay.add(text, result, path);
+      if (typeof text === "string") saved += await this.replay.add(text, result, place);
     }
     this.replay.totals.results += new Set(results.map(({ callId }) => callId)).size;
     this.savings.set(key, saved);

@@ -17,3 +17,8 @@ export async function discover(options: DiscoverOptions = {}): Promise<Discovery
 export async function compact(conversation: Buffer, options: CompactOptions = {}): Promise<Compacted> {
   return (await import("./compact.ts")).compactCopy(conversation, options);
 }
+
+/** The path of the transcript that Claude Code or Codex last wrote in the project that holds `cwd`. */
+export async function latestConversation(cwd: string): Promise<string> {
+  return (await import("./latest.ts")).latestIn(cwd);
+}

@@ -13,8 +13,9 @@ const REFUSAL = /^(?:The user |User (?:rejected|declined|denied)|Permission (?:t
 export const isRefusal = (text: string): boolean => REFUSAL.test(text);
 
 /** The outputs in a result that a hook or the gateway would have been asked to digest. */
-export function outputsIn(text: string, { caller }: ResultText): Task[] {
-  return caller?.origin && !isRefusal(text) ? tasksIn(text, caller.origin) : [];
+export function outputsIn(text: string, result: ResultText): Task[] {
+  const origin = result.caller?.origin;
+  return origin && !isRefusal(text) ? tasksIn(text, origin, result) : [];
 }
 
 /** Claude Code gives the status of a failed command only. */

@@ -1,7 +1,7 @@
 // Where transcripts are, and what their clients keep beside them.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { UserError } from "../../system/errors.ts";
 
 const PREVIEW = /^<persisted-output>\n.*? saved to: (.+)\n/;
@@ -13,6 +13,9 @@ export function usualFolders(): string[] {
   const codex = process.env.CODEX_HOME || join(homedir(), ".codex");
   return [join(claude, "projects"), join(codex, "sessions"), join(codex, "archived_sessions")];
 }
+
+export const isOutside = (project: string, folder: string): boolean =>
+  /^(?:\.\.(?:[/\\]|$)|\w:)/.test(relative(project, folder));
 
 function filesAt(path: string): string[] {
   if (!existsSync(path)) throw new UserError(`Cannot read ${path}: no such file or folder.`);

@@ -3,7 +3,7 @@
 import { estimateTokens } from "../../kernel/index.ts";
 import { type Body, parsed } from "../body.ts";
 import { type Origin, originOf } from "../origin.ts";
-import type { Call } from "../protocols.ts";
+import type { Call, Result } from "../protocols.ts";
 import { readsFile } from "../tool-results/hints.ts";
 import type { Entry } from "./entries.ts";
 
@@ -14,19 +14,19 @@ export interface Caller {
   /** Missing if the answer is not a program's output, but such as a file, a plan or a person's words. */
   origin?: Origin;
   readsFile: boolean;
+  /** The file that it reads, if it names one. */
+  file?: string;
   /** The agent's latest words before the call. */
   said?: string;
 }
 
 /** One text of a tool's result. */
-export interface ResultText {
-  callId: string;
+export interface ResultText extends Omit<Result, "texts"> {
   /** Missing if the call is not in the conversation. */
   caller?: Caller;
   /** Where its JSON string is, quotes included. */
   start: number;
   end: number;
-  isError?: boolean;
   entry: Pick<Entry, "source" | "cwd" | "shownChars">;
 }
 
@@ -51,8 +51,8 @@ export class Thread {
     last.isReply = turn.isReply;
     for (const call of turn.calls ?? []) this.open(body, call);
     const entry = { source, cwd: last.cwd, shownChars };
-    return (turn.results ?? []).flatMap(({ callId, texts, isError }) =>
-      texts.map(({ start, last: end }) => ({ callId, caller: this.callers.get(callId), start, end, isError, entry })),
+    return (turn.results ?? []).flatMap(({ texts, ...result }) =>
+      texts.map(({ start, last: end }) => ({ ...result, caller: this.callers.get(result.callId), start, end, entry })),
     );
   }
 
@@ -60,8 +60,10 @@ export class Thread {
     const given = body.decode(input);
     const origin = originOf(name, given, this.last.script);
     if (origin?.script) this.last.script = origin;
-    const reads = !origin && readsFile(name, Object(typeof given === "string" ? parsed(given) : given));
-    this.callers.set(id, { tool: name, reply: this.replies, origin, readsFile: reads, said: this.last.said });
+    const args = Object(typeof given === "string" ? parsed(given) : given);
+    const reads = !origin && readsFile(name, args);
+    const file = reads && typeof args.file_path === "string" ? args.file_path : undefined;
+    this.callers.set(id, { tool: name, reply: this.replies, origin, readsFile: reads, file, said: this.last.said });
     if (this.callers.size > OPEN_CALLS) this.callers.delete(this.callers.keys().next().value as string);
   }
 }

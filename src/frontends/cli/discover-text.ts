@@ -67,7 +67,7 @@ export function discoveryText(found: Discovery, scope: string, limit: number, mo
   return [
     `Transcripts of ${scope}: ${transcripts.claude} from Claude Code, ${transcripts.codex} from Codex\n`,
     figures(found, money),
-    `${formatCounted(toolOutput.withoutTc, "outputs")} would have been shortened, and ${toolOutput.withTc} already had been.\n`,
+    `${formatCounted(toolOutput.withoutTc, "outputs")} would have been shortened, ${toolOutput.remembered} of them by context memory, and ${toolOutput.withTc} already had been.\n`,
     withoutTc.length && commands("Ran without tc", withoutTc, limit),
     deserveFilter.length &&
       `${commands("Deserve a filter", deserveFilter, limit)}No format knows these commands. See tc filters --help.\n`,

@@ -1,4 +1,5 @@
 import * as zlib from "node:zlib";
+import { orNothing } from "../../../system/errors.ts";
 
 type Codec = [decode: (bytes: Buffer, limit: { maxOutputLength: number }) => Buffer, encode: (bytes: Buffer) => Buffer];
 
@@ -14,19 +15,14 @@ const CODECS = new Map<string, Codec>([
   ["zstd", [zlib.zstdDecompressSync, (bytes) => Bun.zstdCompressSync(bytes, QUICK)]],
 ]);
 
-/**
- * Lets `change` work on a body's plain bytes, and gives its answer the same encoding. There is none for an
- * unknown encoding. It throws if the body is damaged, or larger than `maxBytes` once decoded.
- */
-export async function withDecoded(
-  body: Buffer,
-  encoding: string | null,
-  maxBytes: number,
-  change: (plain: Buffer) => Promise<Buffer | undefined>,
-): Promise<Buffer | undefined> {
-  const codec = CODECS.get(encoding?.toLowerCase() || "identity");
-  if (!codec) return undefined;
-  const [decode, encode] = codec;
-  const changed = await change(decode(body, { maxOutputLength: maxBytes }));
-  return changed && encode(changed);
+export interface Decoded {
+  plain: Buffer;
+  /** Gives other bytes the same encoding. */
+  encode(bytes: Buffer): Buffer;
+}
+
+/** Nothing if the encoding is unknown, or if the body is damaged or larger than `maxBytes` once decoded. */
+export function decoded(body: Buffer, headers: Headers, maxBytes: number): Decoded | undefined {
+  const codec = CODECS.get(headers.get("content-encoding")?.toLowerCase() || "identity");
+  return codec && orNothing(() => ({ plain: codec[0](body, { maxOutputLength: maxBytes }), encode: codec[1] }));
 }

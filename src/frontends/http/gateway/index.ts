@@ -1,10 +1,11 @@
 /** The gateway's link stands for the upstream URL: whatever is asked below it is asked there. */
 import { Hono } from "hono";
-import { Gateway } from "../../../conversation/gateway/index.ts";
+import { Gateway, type Rewritten } from "../../../conversation/gateway/index.ts";
 import { protocolOf } from "../../../conversation/protocols.ts";
+import { BOUND_ELSEWHERE } from "../../../conversation/thinking.ts";
 import { UserError } from "../../../system/errors.ts";
 import type { Env, FeatureFactory } from "../feature.ts";
-import { withDecoded } from "./encodings.ts";
+import { decoded } from "./encodings.ts";
 import { refusal, relay } from "./relay.ts";
 
 const LINK = /^\/[^/]+\/[^/]+\/*/;
@@ -31,15 +32,28 @@ export const gatewayFeature: FeatureFactory = ({ upstream, retrieval, maxBodyByt
   const base = baseOf(upstream);
   const gateway = new Gateway(retrieval);
 
-  async function bodyFor(request: Request, path: string): Promise<Buffer | undefined> {
+  async function forward(request: Request, target: string, search: string): Promise<Response> {
     const { method, headers } = request;
-    if (method === "GET" || method === "HEAD") return undefined;
+    if (method === "GET" || method === "HEAD") return relay(request, target + search);
     const original = Buffer.from(await request.arrayBuffer());
-    const protocol = method === "POST" && !BODY_HASHES.some((name) => headers.has(name)) && protocolOf(path);
-    if (!protocol) return original;
-    const rewrite = (plain: Buffer): Promise<Buffer | undefined> => gateway.rewrite(protocol, plain);
-    const changed = withDecoded(original, headers.get("content-encoding"), maxBodyBytes, rewrite);
-    return (await changed.catch(() => undefined)) ?? original;
+    const protocol = method === "POST" && !BODY_HASHES.some((name) => headers.has(name)) && protocolOf(target);
+    const body = protocol && decoded(original, headers, maxBodyBytes);
+    if (!protocol || !body) return relay(request, target + search, original);
+
+    const send = ({ bytes, beta }: Rewritten): Promise<Response> =>
+      relay(request, target + search, bytes ? body.encode(bytes) : original, beta);
+    const rewritten = await gateway.rewrite(protocol, body.plain).catch((): Rewritten => ({}));
+    const answer = await send(rewritten);
+    if (answer.status !== 400 || !rewritten.mend) return answer;
+    const refused = await answer
+      .clone()
+      .arrayBuffer()
+      .then(
+        (bytes) => Buffer.from(bytes),
+        () => Buffer.alloc(0),
+      );
+    const isForThinking = decoded(refused, answer.headers, maxBodyBytes)?.plain.includes(BOUND_ELSEWHERE);
+    return isForThinking ? send(rewritten.mend()) : answer;
   }
 
   const routes = new Hono<Env>().all("*", async ({ req: { raw: request } }) => {
@@ -48,7 +62,7 @@ export const gatewayFeature: FeatureFactory = ({ upstream, retrieval, maxBodyByt
     const { pathname, search } = new URL(request.url);
     const path = pathname.replace(LINK, "");
     const target = path ? `${base}/${path}` : base;
-    return relay(request, target + search, await bodyFor(request, target));
+    return forward(request, target, search);
   });
   return { linked: { name: "gateway", routes } };
 };

@@ -40,11 +40,15 @@ export function refusal(status: number, message: string): Response {
   return Response.json({ type: "error", error: { type: "api_error", message: `tc gateway: ${message}` } }, { status });
 }
 
-export async function relay(request: Request, url: string, body: Buffer | undefined): Promise<Response> {
+/** `beta` is added to the client's `anthropic-beta` header. */
+export async function relay(request: Request, url: string, body?: Buffer, beta?: string): Promise<Response> {
+  const headers = endToEnd(request.headers, OF_THIS_REQUEST);
+  const betas = headers.get("anthropic-beta");
+  if (beta && !betas?.includes(beta)) headers.set("anthropic-beta", betas ? `${betas},${beta}` : beta);
   try {
     const answer = await fetch(url, {
       method: request.method,
-      headers: endToEnd(request.headers, OF_THIS_REQUEST),
+      headers,
       body: body as Uint8Array<ArrayBuffer> | undefined,
       // A client that leaves stops the model, and with it the bill.
       signal: request.signal,

@@ -8,7 +8,7 @@ import { ledgerEntry, storedEntry } from "./ledger-entry.ts";
 import { PartialOutputs } from "./partial-output.ts";
 import { type Plan, partialPlan, REMEMBERED_BYTES } from "./plan.ts";
 import type { CompressReason, CompressReport } from "./types.ts";
-import type { Remembering } from "./with-memory.ts";
+import type { SessionMemory } from "./with-memory.ts";
 
 const BYTES_PER_TOKEN = 4;
 /** Left to itself, the collector lets a hundred megabytes of spent chunks pile up, all in fresh pages. */
@@ -30,8 +30,8 @@ export class Compressor {
   private isStreaming = false;
   private setback?: CompressReason;
   private whole?: Uint8Array[];
-  private readonly partials = new PartialOutputs();
-  private remembering?: Remembering;
+  private readonly partials: PartialOutputs;
+  private memory?: SessionMemory;
   private bytes = 0;
   private busyMs = 0;
 
@@ -39,6 +39,7 @@ export class Compressor {
     private readonly plan: Plan,
     private readonly emit: (bytes: Uint8Array) => void,
   ) {
+    this.partials = new PartialOutputs(emit);
     this.original = new Spool({ keepSecrets: plan.store.keepSecrets, dryRun: plan.options.dryRun });
     if (plan.explores || plan.options.model || plan.settings.pluginFiles.length) this.whole = [];
     try {
@@ -84,13 +85,13 @@ export class Compressor {
     const start = performance.now();
     const { session } = this.plan;
     if (session) {
-      const { Remembering } = await import("./with-memory.ts");
-      this.remembering = new Remembering(session, this.plan, this.original, late.exitCode);
+      const { SessionMemory } = await import("./with-memory.ts");
+      this.memory = new SessionMemory(session, this.plan, this.original, late.exitCode);
     }
     const digest = this.withDigester((digester) => this.loosened(digester.finish(late))) ?? this.roughDigest();
     const decision = await this.decide(digest, late);
-    this.remembering?.keep(decision);
-    if (decision.content) this.partials.conclude(decision.content, this.emit);
+    this.memory?.keep(decision);
+    if (decision.content) this.partials.conclude(decision.content, this.bytes);
     else this.release();
     decision.report = await this.counted(decision);
     this.keepBooks(decision, digest, late, this.busyMs + performance.now() - start);
@@ -101,8 +102,7 @@ export class Compressor {
   async handOver(end = this.bytes): Promise<void> {
     if (this.isStreaming || end <= this.partials.covered) return;
     const parts = this.original.replay(this.partials.covered, end);
-    const partial = new Compressor(partialPlan(this.plan), this.partials.start(end, this.emit));
-    this.partials.count(await partial.consume(parts));
+    await this.partials.add(parts, (chunks, emit) => new Compressor(partialPlan(this.plan), emit).consume(chunks));
   }
 
   /** Emits the original so far, and from then on each chunk as it comes. */
@@ -127,7 +127,7 @@ export class Compressor {
   }
 
   private loosened(digest: Digest): Digest {
-    return this.remembering && !this.isStreaming ? this.remembering.loosened(digest) : digest;
+    return this.memory && !this.isStreaming ? this.memory.loosened(digest) : digest;
   }
 
   /** Stands in when the digester failed. */
@@ -142,7 +142,7 @@ export class Compressor {
     const reason = this.plan.passes ?? this.setback;
     if (reason || this.isStreaming) return unchanged(reason ?? digest.reason, digest);
     const decision = await this.decideWithPlugins(digest, late).catch(() => unchanged("internal-error", digest));
-    const isTooMuch = decision.content && !this.partials.leaveRoomFor(decision.content, this.bytes);
+    const isTooMuch = decision.content && !this.partials.areBestEndedBy(decision.content, this.bytes);
     return isTooMuch ? unchanged("little-saving", digest) : decision;
   }
 
@@ -160,10 +160,11 @@ export class Compressor {
     return { ...decision, report: { ...report, reason, plugin } };
   }
 
-  private decideWithMemory(digest: Digest): Promise<Decision> {
-    const isInOnePiece = !this.partials.covered;
-    return this.remembering && isInOnePiece
-      ? this.remembering.decide(digest)
+  private decideWithMemory(whole: Digest): Promise<Decision> {
+    const isPartlySent = this.partials.covered > 0;
+    const digest = this.partials.withoutRepeats(whole);
+    return this.memory && (digest.printed || !isPartlySent)
+      ? this.memory.decide(digest, isPartlySent)
       : decide(digest, this.original, this.plan.options);
   }
 

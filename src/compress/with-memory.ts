@@ -4,15 +4,16 @@ import type { Digest } from "../digest/types.ts";
 import { forgetSession, isScratch } from "../store/session-log.ts";
 import type { Spool } from "../store/spool.ts";
 import { orNothing } from "../system/errors.ts";
-import { type Decision, decide } from "./decide.ts";
+import { type Decision, decide, unchanged } from "./decide.ts";
 import { type Delivery, Memory } from "./memory/index.ts";
-import type { Recollected } from "./memory/recollect.ts";
+import type { Shortened } from "./memory/shorten.ts";
 import { type Plan, REMEMBERED_BYTES } from "./plan.ts";
 
 /** One output's use of memory: `loosened`, then `decide` unless the original has to pass, and last `keep`. */
-export class Remembering {
+export class SessionMemory {
   private readonly memory?: Memory;
-  private recollected?: Recollected;
+  /** The content with references, which is recorded before it is sent. */
+  private recorded?: Uint8Array;
   private compared?: Digest;
 
   constructor(
@@ -21,12 +22,12 @@ export class Remembering {
     private readonly original: Spool,
     private readonly exitCode = plan.options.exitCode,
   ) {
-    this.memory = orNothing(() => new Memory({ ...plan.options, ...plan.digest, session }));
+    this.memory = orNothing(() => new Memory({ ...plan.options, ...plan.digest, exitCode, session }));
   }
 
-  /** The digest made again with more room, if the agent has gone back for what this format hid. */
+  /** The digest made again with more room, if the agent has gone back for all that an earlier one of this command hid. */
   loosened(digest: Digest): Digest {
-    const looseness = digest.hidesText && orNothing(() => this.memory?.loosenessOf(digest.format));
+    const looseness = digest.hidesText && orNothing(() => this.memory?.loosenessOf(digest));
     if (!looseness) return digest;
     const digester = new Digester({ ...this.plan.digest, looseness });
     for (const part of this.original.replay()) digester.write(part);
@@ -34,36 +35,37 @@ export class Remembering {
   }
 
   /** The decision to send the digest with references, or else without. */
-  async decide(digest: Digest): Promise<Decision> {
+  async decide(digest: Digest, isPartlySent: boolean): Promise<Decision> {
     const { options } = this.plan;
     if (digest.reason === "user-input" || digest.reason === "binary") return decide(digest, this.original, options);
     this.compared = digest;
-    const recollected = orNothing(() => this.memory?.recollect(digest, this.text(), this.exitCode));
-    const shorter = recollected && (await this.withReferences(recollected));
-    if (shorter) {
-      this.recollected = recollected;
-      if (this.record(shorter)) return shorter;
-      this.recollected = undefined;
+    const shortened = orNothing(() => this.memory?.shorten(digest, { text: this.text(), isPartlySent }));
+    const shorter = shortened && (await this.withReferences(shortened));
+    if (shorter && this.record(shorter, shortened)) {
+      this.recorded = shorter.content;
+      return shorter;
     }
-    const decision = await decide(digest, this.original, options);
-    // The next run names the fixed failures from the stored copy, since memory holds no text.
+    // If there was no room for the changed lines beside the digest, the original has them.
+    const needsOriginal = shortened?.showsChanges && this.fitsHost(this.original.size, digest.tokensBefore);
+    const decision = needsOriginal ? unchanged("little-saving", digest) : await decide(digest, this.original, options);
+    // The next run names the failures that are gone from the stored copy, since memory holds only hashes.
     if (digest.failures.length) decision.storedAs ??= await this.original.commit().catch(() => undefined);
     return decision;
   }
 
-  /** Records what the agent gets. A reference was recorded before it was chosen. */
+  /** Records what the agent gets. */
   keep(decision: Decision): void {
-    if (!this.recollected) this.record(decision);
+    if (!this.recorded || decision.content !== this.recorded) this.record(decision);
   }
 
-  private record({ report, content, storedAs }: Decision): boolean {
+  private record({ report, content, storedAs }: Decision, shortened?: Shortened): boolean {
     if (this.plan.options.dryRun && !isScratch(this.session)) return true;
-    const isAsCompared = this.recollected !== undefined || report.compressed === (this.compared?.body !== undefined);
+    const isAsCompared = shortened !== undefined || report.compressed === (this.compared?.body !== undefined);
     const delivery: Delivery = {
       tokens: report.tokensAfter,
       format: report.format,
       isWhole: isAsCompared && this.fitsHost(content?.length ?? this.original.size, report.tokensAfter, content),
-      recollected: this.recollected,
+      shortened,
       storedAs,
     };
     try {
@@ -88,7 +90,7 @@ export class Remembering {
     return bytes <= maxChars && !(isCutAlike && hostTokens && hostTokens({ bytes, tokens }) < tokens);
   }
 
-  private async withReferences({ digest, excerpt }: Recollected): Promise<Decision | undefined> {
+  private async withReferences({ digest, excerpt }: Shortened): Promise<Decision | undefined> {
     const { content, report, storedAs } = await decide(digest, this.original, this.plan.options);
     if (!content || !this.fitsHost(content.length + (excerpt?.text.length ?? 0), report.tokensAfter, content)) return;
     const remembered = { ...report, reason: "remembered" as const };

@@ -54,11 +54,6 @@ export function programOf(command: string): string {
   );
 }
 
-/** The stored outputs that the command asks `tc show` for. */
-export function fetchedIdsOf(command: string): string[] {
-  return Array.from(command.matchAll(/\b(?:tc|tokcut)['"]? show\b[^;&|]{0,400}? ([\da-f]{8,16})\b/g), ([, id]) => id);
-}
-
 export function asksForHelp(command: string): boolean {
   return /\s(?:--help|--version)(?:\s|$)|^(?:man|\S+ help)\s/.test(command) && !/&&|;|\n/.test(command);
 }

@@ -1,6 +1,7 @@
 // One file per agent context, to which each call appends a line of JSON. src/compress/memory says what the lines mean.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Fetch } from "../shell/fetches.ts";
 import { codeOf } from "../system/errors.ts";
 import { hashOf, statePaths, writePrivate } from "../system/files.ts";
 
@@ -38,9 +39,9 @@ export function appendToSession(session: string, entry: object): void {
 }
 
 /** Records that the agent went back for a stored output. It never throws. */
-export function noteFetch(session: string, id: string): void {
+export function noteFetch(session: string, fetch: Fetch): void {
   try {
-    appendToSession(session, { fetched: id });
+    appendToSession(session, { fetch });
   } catch {
     // Digests then stay as tight as they are.
   }

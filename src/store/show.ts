@@ -107,7 +107,12 @@ export async function showStream(
   const settings = loadSettings(cwd);
   if (settings.ledger && !unrecorded)
     record({ kind: "fetch", id: known, via, cwd, session, gaps, tokensBefore: 0, tokensHost: 0, tokensAfter });
-  if (session && settings.store && settings.memory) noteFetch(session, known);
+  const fetch = {
+    id: known,
+    range: range && parseRange(range).join("-"),
+    isSearch: Boolean(options.grep || options.field),
+  };
+  if (session && settings.store && settings.memory) noteFetch(session, fetch);
   // In grep's basic syntax `\|` separates alternatives, and a reader would take the empty answer as proof.
   const hint = options.grep?.includes("\\|") ? "; alternatives are written a|b" : "";
   const isEmpty = options.grep && !printed.bytes;

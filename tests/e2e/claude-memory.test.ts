@@ -74,7 +74,7 @@ describeWithClients("memory in Claude Code", () => {
       box.write("build", '#!/bin/sh\n[ -e broken ] && echo "no" && exit 2\ngrep -h export prices.ts\n', {
         mode: 0o755,
       });
-      const { first, same, mended } = await play(box, [
+      const { same, mended } = await play(box, [
         bash("first", "./build"),
         bash("same", "./build"),
         bash("break", "touch broken"),
@@ -83,7 +83,7 @@ describeWithClients("memory in Claude Code", () => {
         bash("mended", "./build"),
       ]);
       expect(same.text).toContain("last run");
-      expect(mended.text).toBe(first.text);
+      expect(mended.text).not.toContain("last run");
     });
   }
 });

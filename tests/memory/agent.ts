@@ -1,3 +1,4 @@
+import { compress } from "../../src/compress/index.ts";
 import { sandbox } from "../support/tc.ts";
 
 /** A source file whose lines all differ. */
@@ -18,3 +19,21 @@ export function agent(files = {}) {
   };
   return { ...box, see };
 }
+
+export const { cwd } = sandbox();
+let sessions = 0;
+
+/** The same through the library, for tests that make many calls. */
+export function context(shared = {}) {
+  const session = `library ${sessions++}`;
+  const see = (command, text, options = {}) => compress(text, { command, session, cwd, ...shared, ...options });
+  return { session, see };
+}
+
+/** Lines that do not fold, so that only the budget hides them. */
+export const wordsOf = (count) =>
+  Array.from({ length: count }, (_, row) =>
+    Array.from({ length: 7 }, (_, column) =>
+      Bun.hash(`${row} ${column}`).toString(36).replace(/\d/g, "").slice(0, 5),
+    ).join(" "),
+  );

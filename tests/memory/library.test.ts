@@ -2,17 +2,7 @@ import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { compress } from "../../src/compress/index.ts";
 import { forgetSession } from "../../src/store/session-log.ts";
-import { sandbox } from "../support/tc.ts";
-import { sourceOf, textOf } from "./agent.ts";
-
-const { cwd } = sandbox();
-
-let sessions = 0;
-function context(shared = {}) {
-  const session = `library ${sessions++}`;
-  const see = (command, text, options = {}) => compress(text, { command, session, cwd, ...shared, ...options });
-  return { session, see };
-}
+import { context, cwd, sourceOf, textOf, wordsOf } from "./agent.ts";
 
 const lines = sourceOf(120);
 const file = textOf(lines);
@@ -35,11 +25,11 @@ test("a host that numbers lines gets one run with its start, and the words besid
   await see("cat a.ts", file);
   const edited = lines.with(39, "one();").with(79, "two();");
   const { content, startLine, note, id } = await see("cat a.ts", textOf(edited));
-  expect({ content, startLine }).toEqual({ content: edited.slice(37, 82).join("\n"), startLine: 38 });
-  expect(note).toMatch(new RegExp(`^\\[lines 1-37 are the same .*\n\\[lines 83-120 are the same .*\n.* show ${id} `));
+  expect({ content, startLine }).toEqual({ content: edited.slice(38, 81).join("\n"), startLine: 39 });
+  expect(note).toMatch(new RegExp(`^\\[lines 1-38: same .*\n\\[lines 82-120: same .*\n.* show ${id} `));
 
   const same = await see("cat a.ts", textOf(edited).replace("one", "One"));
-  expect(same.startLine).toBe(38);
+  expect(same.startLine).toBe(39);
 });
 
 test("such a host gets all the same as words alone, and never a digest", async () => {
@@ -47,20 +37,12 @@ test("such a host gets all the same as words alone, and never a digest", async (
   const log = "GET /health 200\n".repeat(2000);
   expect((await see("cat app.log", log)).content).toBe(log);
   const { content, startLine } = await see("cat app.log", log);
-  expect(content).toStartWith("[lines 1-2000 are all the same as in your earlier read of app.log]");
+  expect(content).toStartWith("[lines 1-2000: all the same as in your earlier read of app.log]");
   expect(startLine).toBeUndefined();
 });
 
-/** Lines that do not fold, so that only the budget hides them. */
-const prose = (count) =>
-  Array.from({ length: count }, (_, row) =>
-    Array.from({ length: 7 }, (_, column) =>
-      Bun.hash(`${row} ${column}`).toString(36).replace(/\d/g, "").slice(0, 5),
-    ).join(" "),
-  );
-
 test("a nearly full context tightens the budget", async () => {
-  const text = textOf(prose(2000));
+  const text = textOf(wordsOf(2000));
   const [roomy, half, full] = await Promise.all(
     [0, 0.5, 0.95].map((contextUsed) => compress(text, { contextUsed, cwd })),
   );
@@ -68,7 +50,7 @@ test("a nearly full context tightens the budget", async () => {
   expect(full.tokensAfter).toBeLessThan(roomy.tokensAfter * 0.65);
 });
 
-const REFERENCE = /^\[lines (\d+)-(\d+)( of this output)? are (?:all )?the same as(?: lines (\d+)-\d+)? in (.*)\]$/;
+const REFERENCE = /^\[(lines )?(\d+)-(\d+): (?:all the )?same as(?: lines (\d+)-\d+)? in (.*)\]$/;
 const step = fc.record({
   edits: fc.array(fc.tuple(fc.nat(199), fc.nat(3), fc.array(fc.nat(5), { maxLength: 3 })), { maxLength: 2 }),
   first: fc.constantFrom(1, 1, 1, 20, 90),
@@ -80,7 +62,7 @@ test("whatever is referred to was shown in this context, byte for byte", async (
   let references = 0;
   const holds = async (steps) => {
     const { session, see } = context();
-    const current = prose(200);
+    const current = wordsOf(200);
     let [shown, reads] = [new Set(), []];
     for (const { edits, first, length, how } of steps) {
       if (how === "forget") {
@@ -96,11 +78,11 @@ test("whatever is referred to was shown in this context, byte for byte", async (
       const printed = result.content.split("\n");
 
       const referred = new Set();
-      for (const [, from, to, ofOutput, movedFrom, source] of [...printed, ...(result.note?.split("\n") ?? [])]
+      for (const [, inFile, from, to, movedFrom, source] of [...printed, ...(result.note?.split("\n") ?? [])]
         .map((line) => REFERENCE.exec(line))
         .filter(Boolean)) {
         references++;
-        const start = Number(from) - (ofOutput ? 1 : first);
+        const start = Number(from) - (inFile ? first : 1);
         const run = asked.slice(start, start + Number(to) - Number(from) + 1);
         // A digest shows a line without its carriage return, and only an output may rest on that.
         for (const line of run) expect(shown).toContain(how === "log" && !shown.has(line) ? line.trimEnd() : line);

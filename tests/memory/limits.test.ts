@@ -46,10 +46,10 @@ test("what tc show prints is never a reference", () => {
   expect(afterOneRead().see("tc show 7f3a91c2", file).content).toBe(file);
 });
 
-test("memory is owner-only, holds no text, and goes with tc gc --all", () => {
+test("memory is owner-only, holds no line's text, and goes with tc gc --all", () => {
   const context = afterOneRead();
   expect([logOf(context), folderOf(context)].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0]);
-  expect(readFileSync(logOf(context), "utf8")).not.toMatch(/a\.ts|price|"one"/);
+  expect(readFileSync(logOf(context), "utf8")).not.toMatch(/price|cat |"one"/);
   context.tc(["gc", "--all"]);
   expect(existsSync(folderOf(context))).toBe(false);
 });
@@ -78,7 +78,7 @@ test("a read that the host cut is not referred to", () => {
 test.each([
   ["damaged", (log) => appendFileSync(log, "{oops\n")],
   ["of another shape", (log) => appendFileSync(log, `{"serial":1,"time":${Date.now()},"lines":7}\nnull\n`)],
-  ["full", (log) => appendFileSync(log, '{"fetched":"7f3a91c2"}\n'.repeat(50_000))],
+  ["full", (log) => appendFileSync(log, '{"fetch":{"id":"7f3a91c2"}}\n'.repeat(50_000))],
 ])("memory that is %s sends the content, and then works again", (_, spoil) => {
   const context = afterOneRead();
   spoil(logOf(context));

@@ -11,9 +11,7 @@ test("a repeated read is a reference whose original is stored, and asking again 
   const { see, tc } = agent();
   expect(see("cat src/a.ts", file).content).toBe(file);
   const { content, reason, id, gaps } = see("cat src/a.ts", file);
-  expect(content).toStartWith(
-    "[lines 1-120 are all the same as in your earlier read of src/a.ts]\n[120 lines in full: ",
-  );
+  expect(content).toStartWith("[lines 1-120: all the same as in your earlier read of a.ts]\n[120 lines in full: ");
   expect({ reason, gaps }).toEqual({ reason: "remembered", gaps: [[1, 120]] });
   expect(tc(["show", id, "--raw"]).stdout).toBe(file);
   expect(see("cat src/a.ts", file).content).toBe(file);
@@ -33,9 +31,9 @@ test("an edited line comes with its neighbours, and moved lines with both their 
   see("cat a.ts", file);
   const edited = lines.toSpliced(59, 1, "const edited = 1;", "const added = 2;");
   expect(see("cat a.ts", textOf(edited)).content.split("\n").slice(0, -2)).toEqual([
-    "[lines 1-57 are the same as in your earlier read of a.ts]",
-    ...edited.slice(57, 63),
-    "[lines 64-121 are the same as lines 63-120 in your earlier read of a.ts]",
+    "[lines 1-58: same as in your earlier read of a.ts]",
+    ...edited.slice(58, 62),
+    "[lines 63-121: same as lines 62-120 in your earlier read of a.ts]",
   ]);
 });
 
@@ -72,8 +70,8 @@ test.each([
   const { see } = agent();
   see("head -n 90 a.ts", range(1, 90));
   const { content } = see(command, output);
-  expect(content).toMatch(/^\[lines 41-88 are the same as in your earlier read of (\.\/)?a\.ts\]\n/);
-  expect(content).toContain(output.split("\n").slice(48).join("\n"));
+  expect(content).toMatch(/^\[lines 41-89: same as in your earlier read of a\.ts\]\n/);
+  expect(content).toContain(output.split("\n").slice(49).join("\n"));
   expect(content).toContain("[80 lines in full, with line 41 as 1: ");
 });
 
@@ -82,7 +80,7 @@ test.each(["tail -80 a.ts", "cat a.ts | grep -v zzz | tail -80"])(
   (command) => {
     const { see } = agent();
     see("cat a.ts", file);
-    expect(see(command, range(41, 120)).content).toContain("[lines 3-78 of this output are the same as in ");
+    expect(see(command, range(41, 120)).content).toContain("[lines 2-79 of this output: same as lines 42-119 in ");
   },
 );
 
@@ -107,5 +105,37 @@ test("what is left of a read keeps its BOM and CRLF", () => {
   const saved = (from) => `\uFEFF${from.join("\r\n")}\r\n`;
   see("cat a.ts", saved(lines));
   const edited = lines.with(0, "// edited");
-  expect(see("cat a.ts", saved(edited)).content).toStartWith(`${saved(edited.slice(0, 3))}[lines 4-120 `);
+  expect(see("cat a.ts", saved(edited)).content).toStartWith(`${saved(edited.slice(0, 2))}[lines 3-120: `);
+});
+
+test("a change among repeated lines comes with enough neighbours to place it", () => {
+  const { see } = agent();
+  const repetitive = lines.flatMap((line) => [line, "  return total;", "}"]);
+  see("cat a.ts", textOf(repetitive));
+  const { content } = see("cat a.ts", textOf(repetitive.toSpliced(60, 0, "added();")));
+  expect(content).toContain(`${lines[19]}\n  return total;\n}\nadded();\n${lines[20]}\n[`);
+});
+
+test("a copy of another file names that file, by as much of its path as tells them apart", () => {
+  const { see } = agent();
+  see("cat old/src/a.ts", file);
+  expect(see("cat new/src/a.ts", file).content).toContain("in your earlier read of old/src/a.ts]");
+});
+
+test("a few lines that another file has too are sent", () => {
+  const { see } = agent();
+  see("cat a.ts", file);
+  const other = textOf([...lines.slice(0, 10), ...sourceOf(20, "other")]);
+  expect(see("cat b.ts", other).content).toBe(other);
+});
+
+test("lines that a read showed itself outlive the read that it referred to", () => {
+  const { see } = agent();
+  see("sed -n 1,60p a.ts", range(1, 60));
+  see("cat b.ts", textOf(sourceOf(1800, "b")));
+  see("cat a.ts", file);
+  see("cat c.ts", textOf(sourceOf(1800, "c")));
+  const { content } = see("cat a.ts", `${file}// new\n`);
+  expect(content).toStartWith(range(1, 60));
+  expect(content).not.toContain(lines[90]);
 });

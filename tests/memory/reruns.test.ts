@@ -15,7 +15,7 @@ const withOneFixed = failures
 test("a rerun that differs only in times is one line and the summary, and a third run is the digest", () => {
   const { see } = agent();
   const first = see("pytest", failures, FAILED);
-  const later = failures.replace(/ in [\d.]+s /, " in 77.01s ").replaceAll("0x7fdd", "0x7abc");
+  const later = failures.replace(/ in [\d.]+s /, " in 77.01s ").replace(/(?<=^self = .* at )0x7fdd/gm, "0x7abc");
   const [line, ...rest] = see("pytest", later, FAILED).content.trimEnd().split("\n");
   expect(line).toStartWith("[the same output as the last run, apart from times; unchanged failures: ");
   for (const name of ["test_scan_label", "test_marks_reserved", "test_refuses_overdraw"]) expect(line).toContain(name);
@@ -24,12 +24,12 @@ test("a rerun that differs only in times is one line and the summary, and a thir
   expect(see("pytest", failures, FAILED).content).toBe(first.content);
 });
 
-test("fixed and unchanged failures are named, and a changed one is shown", () => {
+test("failures that are gone or unchanged are named, and a changed one is shown", () => {
   const { see } = agent();
   see("pytest", failures, FAILED);
-  const { content } = see("pytest", withOneFixed.replace("assert 2 == 3", "assert 4 == 3"), FAILED);
-  expect(content).toMatch(/\[fixed since the last run: \S*test_refuses_overdraw\]/);
-  expect(content).toMatch(/the same failures? as in the last run: .*test_marks_reserved/);
+  const { content } = see("pytest", withOneFixed.replaceAll("assert 2 == 3", "assert 4 == 3"), FAILED);
+  expect(content).toMatch(/since the last run: 1 no longer reported \(\S*test_refuses_overdraw\); 4 remain\]/);
+  expect(content).toMatch(/same failures? as in the last run: .*test_marks_reserved/);
   expect(content).not.toContain("{'status': 'held'} != {'status': 'reserved'}");
   expect(content).toContain("E       assert 4 == 3");
   expect(content).toContain("3 failed");
@@ -55,13 +55,13 @@ test.each([
     "1",
   ],
   ["was cut", "pytest | tail -150", withOneFixed, "0"],
-])("nothing is called fixed by a run that %s", (_, command, output, exitCode) => {
+])("no failure is called gone by a run that %s", (_, command, output, exitCode) => {
   const { see } = agent();
   see(command, failures, FAILED);
-  expect(see(command, output, ["--exit-code", exitCode]).content).not.toContain("fixed");
+  expect(see(command, output, ["--exit-code", exitCode]).content).not.toContain("since the last run");
 });
 
-test("a real runner's rerun names what was fixed and shows what is new", () => {
+test("a real runner's rerun names what is gone and shows what is new", () => {
   const suite = (wrong) =>
     textOf([
       'import { expect, test } from "bun:test";',
@@ -79,7 +79,7 @@ test("a real runner's rerun names what was fixed and shows what is new", () => {
   run(["alpha", "beta", "gamma"]);
   const { stdout, status } = run(["alpha", "gamma", "delta"]);
   expect(status).toBe(1);
-  expect(stdout).toContain("[fixed since the last run: beta adds up]");
+  expect(stdout).toMatch(/since the last run: 1 [a-z ]+ \(beta adds up\); 1 new; 2 remain/);
   for (const name of ["alpha", "gamma"]) expect(stdout).toContain(`${name} adds up`);
   expect(stdout).toContain('"wrong delta"');
 });
@@ -103,22 +103,6 @@ test("an output over the budget is sent with no new line hidden once its known l
   expect(see("tmux capture-pane -p", textOf(screen.slice(0, 130)), ["--lossless"]).compressed).toBe(false);
   const { content, reason } = see("tmux capture-pane -p", textOf(screen.slice(10)), ["--budget", "400"]);
   expect(reason).toBe("remembered");
-  expect(content).toContain("[lines 2-119 of this output are the same as in the last run of this command]");
+  expect(content).toContain("[2-119: same as in the last run]");
   expect(content).toContain(textOf(screen.slice(129)));
-});
-
-const build = capture("java-trace-causes") + capture("gradle-test-distinct");
-
-test.each([
-  ["tc show with the session", ({ tc }, id) => tc(["show", id, "1-5", "--session", "one"])],
-  ["tc show seen as a command", ({ see }, id) => see(`/usr/bin/tc show ${id} 1-5`, "one\n")],
-  ["a rerun through a filter", ({ see }) => see("make check 2>&1 | grep -A3 Caused", "one\n")],
-  ["a raw rerun", ({ see }) => see("make check", "one\n", ["--raw"])],
-])("after %s, that format's digests loosen", (_, goBack) => {
-  const context = agent();
-  const { id, content } = context.see("make check", build, ["--budget", "300"]);
-  goBack(context, id);
-  // Enough other output that nothing of the first run is referred to.
-  context.see("cat big.ts", textOf(sourceOf(4000)));
-  expect(context.see("make check", build, ["--budget", "300"]).content.length).toBeGreaterThan(content.length * 1.1);
 });

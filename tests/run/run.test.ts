@@ -192,10 +192,10 @@ async function partialOutputsOf(script, pace) {
 
 const digestOf = async (text) => (await compress(text, { command: "deploy", exitCode: 0 })).content;
 
-test("a slow run ends with the digest of a fast one", async () => {
+test("a slow run ends with a digest of the whole output", async () => {
   const pieces = await partialOutputsOf("cat first; sleep 0.7; cat second", { silenceMs: 250 });
   expect(idIn(pieces[0])).toBe(idIn(await digestOf(log(3000))));
-  expect(pieces.at(-1)).toBe(await digestOf(log(3000) + log(3000, "web")));
+  expect(idIn(pieces.at(-1))).toBe(idIn(await digestOf(log(3000) + log(3000, "web"))));
 });
 
 test("a digest that was handed over is not repeated", async () => {

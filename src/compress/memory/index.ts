@@ -1,19 +1,20 @@
 /**
- * Remembers, as hashes, what one agent was shown in its current context, so that an output can refer to that
- * instead of saying it again. A `Memory` serves one output: `recollect` shortens its digest, and `keep` records
- * what the agent really got. In any doubt the content is sent.
+ * Remembers what one agent was shown in its current context, so that an output can refer to that instead of saying
+ * it again. A `Memory` serves one output: `shorten` rewrites its digest, and `keep` records what the agent really
+ * got. In any doubt the content is sent.
  */
-
 import type { Digest } from "../../digest/types.ts";
-import { fetchedIdsOf } from "../../shell/command.ts";
+import { type Fetch, fetchesOf } from "../../shell/fetches.ts";
 import { appendToSession, noteFetch } from "../../store/session-log.ts";
-import { type Entry, encodeHashes, History } from "./history.ts";
-import { type Comparison, type Recollected, recollect, recollectEnds } from "./recollect.ts";
-import { runRecordOf, steadyHash } from "./reruns.ts";
-import { type Hasher, hasherFor, keysOf, type ViewOptions, viewOf } from "./view.ts";
+import { blocksOf } from "./failures.ts";
+import { isWholeFetch } from "./fetched.ts";
+import { hasherFor } from "./hashes.ts";
+import { type Entry, encodeEntry, History, type Passage } from "./history.ts";
+import { linesOf } from "./last-run.ts";
+import { type Comparison, type Shortened, shorten, shortenEnds } from "./shorten.ts";
+import { valuesOf } from "./values.ts";
+import { commandKeysOf, commandPassageOf, type Output, type View, type ViewOptions, viewOf } from "./view.ts";
 
-/** A command that is run again within this many outputs, through another filter, is after what was hidden. */
-const RERUN_WITHIN = 2;
 const MOST_LOOSENESS = 2;
 
 export interface MemoryOptions extends ViewOptions {
@@ -26,83 +27,115 @@ export interface MemoryOptions extends ViewOptions {
 export interface Delivery {
   tokens: number;
   format: string;
-  /** Whether the agent got, uncut by its host, the digest that `recollect` was given or the one that it returned. */
+  /** Whether the agent got, uncut by its host, the digest that `shorten` was given or the one that it returned. */
   isWhole: boolean;
-  /** What `recollect` returned, if that was used. */
-  recollected?: Recollected;
+  /** What `shorten` returned, if that was used. */
+  shortened?: Shortened;
   storedAs?: string;
 }
 
-function whatWasShown({ view, exact, steady }: Comparison, isWhole: boolean): Partial<Entry> {
-  const { file, firstLine, isVerbatim, hashes, gaps } = view;
-  const known = { lines: encodeHashes(hashes), isVerbatim, exact, steady, run: runRecordOf(view) };
-  // A read that the host cut still makes the earlier reads of those lines out of date.
-  const unknown = { lines: file ? encodeHashes(new Float64Array(hashes.length)) : "" };
-  return { file, firstLine, gaps, ...(isWhole ? known : unknown) };
+function hashesOf(view: View): Comparison["hashes"] {
+  const { text, digest, hash, sections, options } = view;
+  const gaps = digest.hidesText ? hash(digest.gaps.join()) : undefined;
+  if (!text) return { gaps };
+  // Source code is referred to by its lines alone, since cleaning would hide a change of line ends.
+  if (sections.some(({ kind }) => kind === "read")) return { gaps, exact: hash(text) };
+  const lines = digest.body === undefined ? text.split("\n") : linesOf(text);
+  return { gaps, exact: hash(text), untimed: hash([options.exitCode ?? 0, ...view.untimed(lines)].join("\n")) };
+}
+
+function passagesOf({ sections }: View, referred: Shortened["referred"]): Passage[] {
+  return sections.map(({ start, groups: _groups, isRange: _isRange, ...passage }) => ({
+    ...passage,
+    referred: referred
+      .filter(({ from, to }) => to > start && from < start + passage.exact.length)
+      .map(({ from, to }) => [Math.max(from - start, 0), to - start]),
+  }));
+}
+
+function whatWasShown({ view: plain, hashes }: Comparison, { isWhole, shortened }: Delivery): Partial<Entry> {
+  const view = shortened?.view ?? plain;
+  const passages = passagesOf(view, shortened?.referred ?? []);
+  const gaps = view === plain ? hashes.gaps : undefined;
+  if (!isWhole) {
+    // A read that the host cut still makes the earlier reads of those lines out of date.
+    const reads = passages.filter(({ file }) => file);
+    return { gaps, passages: reads.map((read) => ({ ...read, exact: new Float64Array(read.exact.length) })) };
+  }
+  return {
+    ...hashes,
+    gaps,
+    passages: [...passages, ...commandPassageOf(view)],
+    failures: blocksOf(view).flatMap(({ key }) => key ?? []),
+    failureCount: view.digest.failures.length,
+    values: valuesOf(view),
+  };
 }
 
 export class Memory {
   private readonly history: History;
-  private readonly hash: Hasher;
-  private readonly fetchedIds: string[];
+  private readonly output: Output;
+  private readonly fetches: Fetch[];
   private comparison?: Comparison;
 
   constructor(private readonly options: MemoryOptions) {
     this.history = new History(options.session);
-    this.hash = hasherFor(options.session);
-    this.fetchedIds = fetchedIdsOf(options.command ?? "");
+    this.output = { options, hash: hasherFor(options.session) };
+    this.fetches = fetchesOf(options.command ?? "");
   }
 
-  /** By how many steps digests of this format are to loosen. */
-  loosenessOf(format: string): number {
-    return Math.min(this.history.returnsTo(format) + Number(this.rerunFormat() === format), MOST_LOOSENESS);
+  /** One step for each time that the agent wanted all of this command's output: fetched whole, or run again raw. */
+  loosenessOf(digest: Digest): number {
+    const { program } = commandKeysOf(this.output, digest);
+    const runs = this.history.entries.filter((entry) => program && entry.program === program);
+    const rawReruns = runs.filter(({ isRaw }, index) => isRaw && runs[index - 1]?.gaps).length;
+    const fetches = this.history.fetchesFrom(program, digest.format).filter(isWholeFetch);
+    return Math.min(rawReruns + new Set(fetches.map(({ id }) => id)).size, MOST_LOOSENESS);
   }
 
-  /** The digest with references, if any are worth making. `text` is the original, unless it is huge. */
-  recollect(digest: Digest, text: string | undefined, exitCode?: number): Recollected | undefined {
-    const view = viewOf(digest, text, { ...this.options, exitCode }, this.hash);
-    const exact = text ? this.hash(text) : undefined;
-    this.comparison = { view, exact, steady: steadyHash(view), shown: this.history.shown() };
-    if (this.options.lossless || this.fetchedIds.length || this.isAskedAgain(this.comparison)) return undefined;
-    return this.options.numberedByHost ? recollectEnds(this.comparison) : recollect(this.comparison, this.options);
+  /** The digest as this agent should get it, if memory changes it. */
+  shorten(digest: Digest, original: Pick<Output, "text" | "isPartlySent">): Shortened | undefined {
+    const view = viewOf({ ...this.output, ...original }, digest);
+    const fetches = digest.hidesText ? this.history.fetchesFrom(view.program, digest.format) : [];
+    this.comparison = { view, hashes: hashesOf(view), known: this.history.known, fetches };
+    if (this.options.lossless || this.fetches.length || this.isAskedAgain(this.comparison)) return undefined;
+    return this.options.numberedByHost ? shortenEnds(this.comparison) : shorten(this.comparison);
   }
 
   /** Records the output. If this throws, no reference may be sent. */
-  keep({ tokens, format, isWhole, recollected, storedAs }: Delivery): void {
-    const { session } = this.options;
-    for (const fetched of this.fetchedIds) noteFetch(session, fetched);
+  keep(delivery: Delivery): void {
+    const { session, raw } = this.options;
+    const { tokens, format, shortened, storedAs } = delivery;
+    for (const fetch of this.fetches) noteFetch(session, fetch);
     const entry: Entry = {
       // Only ever compared with others, so it never reaches a digest.
-      serial: Math.random(),
+      serial: 1 + Math.random(),
       time: Date.now(),
       tokens,
       format,
-      ...keysOf(this.options, this.hash),
-      lines: "",
+      ...commandKeysOf(this.output, this.comparison?.view.digest),
+      passages: [],
       id: storedAs,
-      loosens: this.rerunFormat(),
-      basis: recollected && this.history.basisOf(recollected.sources),
-      ...(this.comparison &&
-        whatWasShown({ ...this.comparison, view: recollected?.view ?? this.comparison.view }, isWhole)),
+      isRaw: raw,
+      basis: shortened && this.history.basisOf(shortened.sources),
+      ...(this.comparison && whatWasShown(this.comparison, delivery)),
     };
-    appendToSession(session, entry);
+    appendToSession(session, encodeEntry(entry));
   }
 
   /** Whether the agent's last answer to this was a reference, so that it now wants what that stood for. */
-  private isAskedAgain({ view, exact, steady, shown }: Comparison): boolean {
-    const lastRun = this.history.recent.find(({ command }) => command === view.command);
-    const isSame = lastRun?.exact === exact || (steady !== undefined && lastRun?.steady === steady);
-    if (lastRun?.basis !== undefined && isSame) return true;
+  private isAskedAgain({ view, hashes, known }: Comparison): boolean {
+    const hasReferences = ({ referred }: Passage): boolean => Boolean(referred?.length);
+    const lastRun = known.latest.find((entry) => entry.command === view.command);
+    const isSame = lastRun?.exact === hashes.exact || (hashes.untimed && lastRun?.untimed === hashes.untimed);
+    if (isSame && (lastRun?.basis || lastRun?.passages.some(hasReferences))) return true;
     // Another range of the same file asks again too, unless it holds a line that is new.
-    const lastRead = shown.find(({ file }) => file !== undefined && file === view.file);
-    const had = new Set(lastRead?.basis === undefined ? [] : lastRead.hashes);
-    return had.size > 0 && view.hashes.every((hash) => had.has(hash));
-  }
-
-  /** The format of a digest whose command has now been run again, raw or through another filter. */
-  private rerunFormat(): string | undefined {
-    const { command, program } = keysOf(this.options, this.hash);
-    const last = this.history.recent.slice(0, RERUN_WITHIN).find((entry) => program && entry.program === program);
-    return last?.gaps && (this.options.raw || last.command !== command) ? last.format : undefined;
+    const passages = known.latest.flatMap((entry) => entry.passages);
+    return view.sections.some(({ file, exact }) => {
+      const lastRead = file && passages.find((passage) => passage.file === file);
+      if (!lastRead || !hasReferences(lastRead)) return false;
+      const had = new Set(lastRead.exact);
+      return exact.every((hash) => had.has(hash));
+    });
   }
 }

@@ -1,127 +1,154 @@
-// Finds the long runs of lines that the agent already has.
+// Decides which runs of known lines are worth a reference, and what that reference says.
 import { type Reference, rangeOf, type SameLines, sameLinesWords } from "../../digest/references.ts";
 import type { LineRange } from "../../digest/types.ts";
-import { tokensByLine } from "../../kernel/index.ts";
-import type { Shown } from "./history.ts";
-import type { View } from "./view.ts";
+import { estimateTokens } from "../../kernel/index.ts";
+import type { Entry, Known, Passage } from "./history.ts";
+import { bareLines, type Run, runsIn } from "./matching.ts";
+import { isRerunOf, originName, type Source, shortPath } from "./origins.ts";
+import { DIFF_SIGNS } from "./prefixes.ts";
+import { commandPassageOf, type Section, TIMED, type View } from "./view.ts";
 
 /**
- * A shorter run is not worth the reader's trip back to it. Code suffers more from holes than a log does, and most
- * from holes that only another file's text fills.
+ * What a reference must replace and save to be worth the reader's trip back. Code suffers more from holes than a log
+ * does, and most from holes that only another file's text fills.
  */
 const LEAST = {
-  sameFile: { lines: 8, tokens: 80 },
-  otherFile: { lines: 20, tokens: 200 },
-  output: { lines: 3, tokens: 50 },
+  sameFile: { lines: 5, saving: 40 },
+  otherFile: { lines: 12, saving: 100 },
+  diff: { lines: 6, saving: 50 },
+  output: { lines: 3, saving: 20 },
 };
-/** Lines that stay beside a change, so that the reader can tell where it is. */
-const CONTEXT = { read: 2, other: 1 };
-/** The places that are tried for one pair of lines, which bounds the time on repetitive text. */
-const MOST_PLACES = 12;
+/** Anchors are the lines that stay at the ends of a run to show where it is. At most this many have words. */
+const MOST_ANCHORS = 2;
+/** A letter, or a digit that is not part of a line's number. */
+const HAS_WORDS = /\p{L}|\d[^\t→]*$/u;
 
-/** The view's lines from `from` up to `to` equal those of `source` from `at` on. */
-interface Run {
-  from: number;
-  to: number;
-  source: Shown;
-  at: number;
+/** A reference, and the entry that it depends on. */
+export interface KnownText extends Reference {
+  entry?: Entry;
 }
 
-export interface Recollection extends Reference {
-  source: Shown;
-}
+/** Makes the references of one section. */
+class Referrer {
+  private readonly lineCounts = new Map<Source, Map<number, number>>();
 
-const pairAt = (hashes: Float64Array, at: number): number =>
-  hashes[at] && hashes[at + 1] ? hashes[at] + hashes[at + 1] / 3 : 0;
+  constructor(
+    private readonly view: View,
+    private readonly section: Section,
+    /** Every passage in sight, whose paths a reference's must not be confused with. */
+    private readonly passages: readonly Passage[],
+  ) {}
 
-function placesOf(hashes: Float64Array, sources: readonly Shown[]): Map<number, [Shown, number][]> {
-  const places = new Map<number, [Shown, number][]>();
-  for (let at = 0; at < hashes.length; at++) places.set(pairAt(hashes, at), []);
-  places.delete(0);
-  for (const source of sources) {
-    for (let at = 0; at < source.hashes.length; at++) {
-      const found = places.get(pairAt(source.hashes, at));
-      if (found && found.length < MOST_PLACES) found.push([source, at]);
+  /** `isTaken` marks the section's lines that are part of no run, and gains those that are now referred to. */
+  referTo(sources: readonly Source[], isTaken: Uint8Array): KnownText[] {
+    const { section } = this;
+    // A file is read to see what is really in it, so a read rests only on outputs, in their own bytes.
+    const isUsable = ({ passage }: Source): boolean =>
+      section.kind !== "read" || (passage.isVerbatim && passage.kind !== "command");
+    const ownFirst = sources.filter(isUsable).sort((a, b) => Number(this.isOwn(b)) - Number(this.isOwn(a)));
+    const runs = ownFirst.length ? Array.from(runsIn(section, ownFirst, isTaken)) : [];
+    const references = runs.flatMap((run) => this.referenceFor(this.withoutAnchors(run)) ?? []);
+    for (const { from, to } of references) isTaken.fill(1, from - section.start, to - section.start);
+    return references;
+  }
+
+  private isSameFile({ passage }: Source): boolean {
+    return this.section.file !== undefined && this.section.file === passage.file;
+  }
+
+  private isRerun({ passage, entry, isOutdated }: Source): boolean {
+    return !isOutdated && passage.kind === this.section.kind && isRerunOf(this.view, entry);
+  }
+
+  /** Whether the source is an earlier state of this same file or output. */
+  private isOwn(source: Source): boolean {
+    return this.isSameFile(source) || this.isRerun(source);
+  }
+
+  private leastFor({ from, source }: Run): { lines: number; saving: number } {
+    if (this.section.kind === "read") return this.isOwn(source) ? LEAST.sameFile : LEAST.otherFile;
+    return DIFF_SIGNS.includes(this.section.groups[from]) ? LEAST.diff : LEAST.output;
+  }
+
+  private referenceFor(run: Run): KnownText | undefined {
+    const least = this.leastFor(run);
+    if (run.to - run.from < least.lines) return undefined;
+    const { printed } = this.view;
+    const [from, to] = [run.from, run.to].map((index) => this.section.start + index);
+    const words = sameLinesWords(this.describe(run, rangeOf(printed, { from, to })));
+    const replaced = printed.slice(from, to).map(({ text }) => text);
+    const saving = estimateTokens(replaced.join("\n")) - estimateTokens(`[${words}]`);
+    return saving >= least.saving ? { from, to, words, entry: run.source.entry } : undefined;
+  }
+
+  /** Leaves anchors at each end, except where the reader knows without them where the run starts or stops. */
+  private withoutAnchors(run: Run): Run {
+    const { section } = this;
+    const { from, to, source, at } = run;
+    const { firstLine, exact } = source.passage;
+    const isRerun = this.isRerun(source);
+    const isPlaced = this.isSameFile(source) && !source.isOutdated && section.firstLine && firstLine;
+    const isUnmoved = isPlaced ? (section.firstLine ?? 0) + from === firstLine + at : isRerun && at === 0;
+    const endsWithSource = (isRerun || isPlaced) && at + to - from === exact.length;
+    const endsAsAsked = isPlaced && isUnmoved && !isRerun && section.isRange;
+    // In plain output, the line after the run is no change that needs the line before it.
+    const isPlain = section.kind === "output" && !isRerun && !DIFF_SIGNS.includes(section.groups[from]);
+    const hasKnownEnd = isPlain || (to === section.exact.length && (endsWithSource || endsAsAsked));
+    const start = from === 0 && isUnmoved ? from : from + this.anchorLength(run, from, 1);
+    const end = hasKnownEnd ? to : to - this.anchorLength(run, to - 1, -1);
+    return { from: start, to: end, source, at: at + start - from };
+  }
+
+  /** How many lines it takes, from one end of the run inwards, to reach one that the source has only once. */
+  private anchorLength({ from, to, source, at }: Run, edge: number, step: number): number {
+    const known = bareLines(this.section, source.passage);
+    const counts = this.lineCounts.getOrInsertComputed(source, () =>
+      known.reduce((tally, hash) => tally.set(hash, (tally.get(hash) ?? 0) + 1), new Map<number, number>()),
+    );
+    let [length, anchors] = [0, 0];
+    for (let index = edge; length < to - from && anchors < MOST_ANCHORS; index += step) {
+      length++;
+      if (!HAS_WORDS.test(this.view.printed[this.section.start + index].text.slice(0, 200))) continue;
+      anchors += counts.get(known[at + index - from]) === 1 ? MOST_ANCHORS : 1;
     }
+    return length;
   }
-  return places;
+
+  private describe({ from, to, source, at }: Run, outputLines: LineRange): SameLines {
+    const { view, section, passages } = this;
+    const { firstLine, exact, groups } = section;
+    const { passage } = source;
+    const counted = (first: number): LineRange => [first, first + to - from - 1];
+    const indexes = Array.from({ length: to - from }, (_, offset) => from + offset);
+    const differing = indexes.filter((index) => exact[index] !== passage.exact[at + index - from]);
+    const apartFrom = differing.every((index) => groups[index] === TIMED) ? "times" : "prefixes";
+    const needsPath = firstLine && view.sections.length > 1 && !this.isSameFile(source);
+    return {
+      lines: firstLine ? counted(firstLine + from) : outputLines,
+      numbering: firstLine ? "file" : section.kind,
+      path: needsPath ? shortPath(section, passages) : undefined,
+      origin: originName(view, source, passages),
+      originLines: passage.file && passage.firstLine ? counted(passage.firstLine + at) : undefined,
+      apartFrom: differing.length ? apartFrom : undefined,
+      sign: differing.length ? DIFF_SIGNS.find((sign) => sign === groups[from]) : undefined,
+      isAll: to - from === exact.length,
+    };
+  }
 }
 
-/** The longest run at each point. Among equals, the first source wins. */
-function* runsIn(hashes: Float64Array, sources: readonly Shown[], fewestLines: number): Generator<Run> {
-  const places = placesOf(hashes, sources);
-  for (let from = 0; from < hashes.length; from++) {
-    let best: Run | undefined;
-    for (const [source, at] of places.get(pairAt(hashes, from)) ?? []) {
-      let to = from;
-      while (hashes[to] && hashes[to] === source.hashes[at + to - from]) to++;
-      if (to > (best?.to ?? from)) best = { from, to, source, at };
-    }
-    if (!best || best.to - from < fewestLines) continue;
-    yield best;
-    from = best.to - 1;
-  }
+function sourcesIn(entries: readonly Entry[], isOutdated: boolean): Source[] {
+  return entries.flatMap((entry) => entry.passages.map((passage) => ({ passage, entry, isOutdated })));
 }
 
-const isSameFile = (view: View, source: Shown): boolean => view.file !== undefined && view.file === source.file;
-const isSameCommand = (view: View, source: Shown): boolean =>
-  view.command !== undefined && view.command === source.command;
-
-/** Leaves context at each end, except where the reader knows without it where the run starts or stops. */
-function withoutContext(view: View, run: Run): Run {
-  const { from, to, source, at } = run;
-  const isRerun = isSameCommand(view, source);
-  const isPlaced = isSameFile(view, source) && view.firstLine !== undefined && source.firstLine !== undefined;
-  const isUnmoved = isPlaced ? (view.firstLine ?? 0) + from === (source.firstLine ?? 0) + at : isRerun && at === 0;
-  const endsWithSource = at + to - from === source.hashes.length;
-  const isKnownEnd = to === view.hashes.length && (isRerun || isPlaced) && endsWithSource;
-  const isInsideRange = to === view.hashes.length && isPlaced && isUnmoved && !isRerun && view.isRange;
-  const context = view.isRead ? CONTEXT.read : CONTEXT.other;
-  const isTelling = (index: number): boolean => /[\p{L}\d]/u.test(view.printed[index].text.replace(/^ *\d+[\t→]/, ""));
-  let [start, end] = [from, to];
-  for (let left = from === 0 && isUnmoved ? 0 : context; left && start < end; start++) if (isTelling(start)) left--;
-  for (let left = isKnownEnd || isInsideRange ? 0 : context; left && start < end; end--) if (isTelling(end - 1)) left--;
-  return { from: start, to: end, source, at: at + start - from };
-}
-
-function wordsFor(view: View, run: Run): string {
-  const { from, to, source, at } = run;
-  const counted = (first: number): LineRange => [first, first + to - from - 1];
-  let origin: SameLines["source"] = isSameCommand(view, source) ? "command" : "other";
-  if (view.path && isSameFile(view, source)) {
-    const lines = view.firstLine && source.firstLine ? counted(source.firstLine + at) : undefined;
-    origin = { file: view.path, lines };
-  }
-  return sameLinesWords({
-    lines: view.firstLine ? counted(view.firstLine + from) : rangeOf(view.printed, run),
-    inFile: view.firstLine !== undefined,
-    source: origin,
-    isAll: to - from === view.printed.length,
+/** References for the runs of lines that the agent has. `isTaken` marks printed lines to leave, and gains these. */
+export function knownRuns(view: View, { latest, outdated }: Known, isTaken: Uint8Array): KnownText[] {
+  const current = [...commandPassageOf(view).map((passage) => ({ passage })), ...sourcesIn(latest, false)];
+  const passages = [...view.sections, ...[...latest, ...outdated].flatMap((entry) => entry.passages)];
+  return view.sections.flatMap((section) => {
+    const referrer = new Referrer(view, section, passages);
+    const taken = isTaken.subarray(section.start, section.start + section.exact.length);
+    // The latest state comes first, or an edit that was undone would pass for no change.
+    const references = [...referrer.referTo(current, taken), ...referrer.referTo(sourcesIn(outdated, true), taken)];
+    return references.sort((a, b) => a.from - b.from);
   });
-}
-
-function overlaps(view: View, source: Shown): boolean {
-  if (!view.firstLine || !source.firstLine) return true;
-  return (
-    view.firstLine < source.firstLine + source.hashes.length && source.firstLine < view.firstLine + view.hashes.length
-  );
-}
-
-/** References for the runs of `hashes`, which are the view's with 0 for each line that has to be shown. */
-export function recollectRuns(view: View, hashes: Float64Array, shown: readonly Shown[]): Recollection[] {
-  const isOwn = (source: Shown): boolean => isSameFile(view, source) || isSameCommand(view, source);
-  const usable = shown.filter((source) => source.isVerbatim || !view.isRead);
-  // Lines that were read before are compared with that read alone, or an undone edit would pass for no change.
-  const wasRead = usable.some((source) => isSameFile(view, source) && overlaps(view, source));
-  const sources = [...usable.filter(isOwn), ...usable.filter((source) => !isOwn(source) && !wasRead)];
-  let tokens: Float32Array | undefined;
-  const isLong = ({ from, to, source }: Run): boolean => {
-    const least = view.isRead ? LEAST[isOwn(source) ? "sameFile" : "otherFile"] : LEAST.output;
-    tokens ??= tokensByLine(view.printed.map(({ text }) => text.replaceAll("\n", " ")));
-    return to - from >= least.lines && tokens.subarray(from, to).reduce((sum, count) => sum + count, 0) >= least.tokens;
-  };
-  const runs = runsIn(hashes, sources, LEAST[view.isRead ? "sameFile" : "output"].lines);
-  return Array.from(runs, (run) => withoutContext(view, run))
-    .filter(isLong)
-    .map((run) => ({ ...run, words: wordsFor(view, run) }));
 }

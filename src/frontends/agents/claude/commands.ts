@@ -1,6 +1,6 @@
 // The result of a command that the client counts as a success. shell.ts has the failures.
 import { digestOf, hostShows } from "../../../conversation/tool-results/digest-of.ts";
-import { fetchedIdsOf } from "../../../shell/command.ts";
+import { fetchesOf } from "../../../shell/fetches.ts";
 import { noteFetch } from "../../../store/session-log.ts";
 import { contextOf } from "./context.ts";
 import { type BashResponse, type ClaudeEvent, PREVIEW_CHARS, type Replacement } from "./events.ts";
@@ -19,7 +19,7 @@ export async function replaceCommandResult(
   isDue: boolean,
 ): Promise<Replacement | undefined> {
   const command = event.tool_input?.command ?? "";
-  for (const id of fetchedIdsOf(command)) noteFetch(memoryKey(event), id);
+  for (const fetch of fetchesOf(command)) noteFetch(memoryKey(event), fetch);
   if (!response || !isForHook(command, response)) {
     if (isDue) forgetAgent(event);
     return undefined;

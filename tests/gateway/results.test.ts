@@ -165,7 +165,7 @@ test("the built-in shell tools' results are digested, each by its own command an
   const source = largeModule(9);
   const output = [
     { stdout: source, stderr: "", outcome: exit(0) },
-    { stderr: FAILURE, stdout: FAILURE, outcome: exit(3) },
+    { stderr: `warning\n${FAILURE}`, stdout: FAILURE, outcome: exit(3) },
   ];
   const input = [
     { type: "shell_call", call_id: "a", action: { commands: ["cat price.ts", "./check"] } },
@@ -175,8 +175,9 @@ test("the built-in shell tools' results are digested, each by its own command an
   ];
   const [, , shell, local] = JSON.parse(await gateway.send("v1/responses", { input })).input;
   expect(shell.output[0]).toEqual(output[0]);
-  for (const text of [shell.output[1].stdout, shell.output[1].stderr, local.output]) expectDigest(text);
-  expect(recordsIn(box).slice(-3)).toMatchObject([
+  for (const text of [shell.output[1].stdout, local.output]) expectDigest(text);
+  expectDigest(shell.output[1].stderr, output[1].stderr);
+  expect(decisions().slice(-3)).toMatchObject([
     { command: "./check", exitCode: 3 },
     { exitCode: 3 },
     { command: "./check b" },

@@ -2,6 +2,7 @@
 import { counted } from "../digest/lines.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { UserError } from "../system/errors.ts";
+import { budgetOf, type FileOptions, languageAskedFor, READING_BUDGET } from "./request.ts";
 import type { FileTarget } from "./targets.ts";
 
 /** A smaller share shows nothing useful of a file. */
@@ -31,9 +32,12 @@ export function fairShares(needs: readonly number[], budget: number): number[] {
 /** Answers for each file in turn. One that cannot be read is named in its place, and does not stop the others. */
 export async function inBatch<Answer extends { content: string }>(
   targets: readonly FileTarget[],
-  budget: number,
+  options: FileOptions,
   answerFor: (target: FileTarget, budget: number) => Promise<Answer>,
 ): Promise<Batch<Answer>> {
+  const budget = budgetOf(options, READING_BUDGET);
+  // A wrong option is no fault of any one file.
+  if (options.language) languageAskedFor(options, "", "");
   const parts: { content: string; answer?: Answer; need: number }[] = [];
   const errors: string[] = [];
   let reserved = 0;

@@ -53,9 +53,8 @@ export function outlineFiles(
   targets: readonly FileTarget[],
   options: Omit<OutlineOptions, "text"> = {},
 ): Promise<OutlineResult | Batch<OutlineResult>> {
-  const outlineOf = ({ path, range }: FileTarget, budget: number) => outline(path, { ...options, range, budget });
-  const budget = budgetOf(options, READING_BUDGET);
-  return targets.length === 1 ? outlineOf(targets[0], budget) : inBatch(targets, budget, outlineOf);
+  const outlineOf = ({ path, range }: FileTarget, budget?: number) => outline(path, { ...options, range, budget });
+  return targets.length === 1 ? outlineOf(targets[0], options.budget) : inBatch(targets, options, outlineOf);
 }
 
 /** Gives up detail until the rows fit: deeper members, then signatures, then the end of the file. */

@@ -83,7 +83,7 @@ export function readFiles(
   if (targets.length === 1) return read(targets[0].path, { ...options, range: targets[0].range });
   checkedLevel(options);
   if ((options.column ?? 1) !== 1) throw new UserError("a column goes with one file");
-  return inBatch(targets, budgetOf(options, READING_BUDGET), async ({ path, range }, budget) => {
+  return inBatch(targets, options, async ({ path, range }, budget) => {
     const room = budget - estimateTokens(`[${path}: 1000 lines]\n${path} ${range ?? ""}`);
     const result = await read(path, { ...options, range, budget: Math.max(1, room) });
     return { ...result, content: `[${path}: ${counted(result.lineCount, "lines")}]\n${result.content}` };

@@ -43,6 +43,12 @@ describe("read", () => {
   });
 });
 
+test.each(["read", "outline"])("%s refuses an unknown language once, and not for each file", (command) => {
+  const { status, stdout, stderr } = sandbox({ a: "", b: "" }).tc([command, "a", "b", "--language", "nope"]);
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain('unknown language "nope"');
+});
+
 test("outline takes several files, each with its ranges", () => {
   const box = sandbox({ "a.py": numbered(9, "a"), "b.go": "package b\n\nfunc B() {}\n" });
   expect(box.tc(["outline", "a.py", "2-2,8", "b.go", "--brief"]).stdout).toBe(
@@ -92,7 +98,7 @@ func Long() {\n${steps}}\n`,
     ["my-shop/till.rs:3", ["<Queue<T> as Show>::fmt", "crate::till::Queue::<u8>::fmt", "my_shop::Queue::fmt"]],
     ["tests/test_cart.py:2", ["tests/test_cart.py::TestCart::test_add[1-2]", "test_cart.test_add", "def test_add"]],
     ["tests/test_cart.py:3", ["TestCart.test_add.<locals>.inner"]],
-    ["Shop.java:5", ["com.acme.Shop$Line.price(Shop.java:5)", "Line#price(int)", "Line.price/1"]],
+    ["Shop.java:5", ["com.acme.Shop$Line.price(Shop.java:5)", "Line#price(int)", "Shop$Line$.price", "Line.price/1"]],
     ["Shop.java:3", ["Shop.<init>"]],
     ["Order.php:4", ["\\App\\Models\\Order::pay", "$this->pay()"]],
     ["README.md:1", ["Install (Linux)"]],

@@ -34,7 +34,14 @@ export default {
       if (!parent.isListed || (parent.isArray && (parent.size > 1 || shown !== undefined))) return undefined;
       const { name, from } = parent.isArray ? { name: "0", from: offset } : key;
       const signature = `${parent.isArray ? "[first item]" : `${JSON.stringify(name)}:`} ${shown ?? ""}`;
-      found.push({ kind: "key", name, signature, from, signatureTo: from + 1, to: offset + length });
+      found.push({
+        kind: "key",
+        name: name.replaceAll("\n", " "),
+        signature,
+        from,
+        signatureTo: from + 1,
+        to: offset + length,
+      });
       return found.at(-1);
     };
     const begin =

@@ -10,6 +10,7 @@ import { parserFor, startTreeSitter } from "./load.ts";
 
 const MOST_CHARACTERS = 16 << 20;
 const MOST_SECONDS = 20;
+const REREAD_CHARACTERS = 128;
 const LONGEST_DECORATOR = 80;
 const COMMENTS = ["comment", "line_comment", "block_comment", "multiline_comment", "documentation_comment"];
 const HAS_LOCALS = new Set(["function", "method", "test", "variable", "property"]);
@@ -62,7 +63,16 @@ class SyntaxReader implements Reader {
   private withTree<T>(text: string, use: (root: Node) => T): T {
     if (text.length > MOST_CHARACTERS) throw new UserError("source over 16 MB is not parsed: read it by range");
     const deadline = performance.now() + MOST_SECONDS * 1000;
-    const tree = this.parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+    // Each piece that the lexer asks for is copied. Scala's goes back thousands of times, for one line each time.
+    let reached = 0;
+    let isParsing = true;
+    const pieceAt = (from: number): string => {
+      const isReread = isParsing && from <= reached;
+      reached = Math.max(reached, from);
+      return isReread ? text.slice(from, from + REREAD_CHARACTERS) : text.slice(from);
+    };
+    const tree = this.parser.parse(pieceAt, null, { progressCallback: () => performance.now() > deadline });
+    isParsing = false;
     if (!tree) {
       this.parser.reset();
       throw new UserError(`the source did not parse within ${MOST_SECONDS} seconds: read it by range`);

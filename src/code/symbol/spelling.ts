@@ -39,8 +39,8 @@ function undecorated(name: string): string[] {
     .replace(/\/\d+$|(?:\.func\d+(?:\.\d+)*|(?:::\{\{closure\}\})+)$/, "")
     // Of Go's `net/http.Get`, code says only `http.Get`.
     .replace(/^.*\/(?=[\w-]+\.)/, "")
-    // The JVM's nested classes.
-    .replace(/(?<=\w)\$(?=[A-Z])/g, ".");
+    // The JVM's nested classes, and Scala's objects.
+    .replace(/(?<=\w)\$(?=[A-Z.])/g, ".");
   const parts = split(path.trim());
   return parts.filter((part, index) => index === parts.length - 1 || !PLACEHOLDERS.test(part));
 }

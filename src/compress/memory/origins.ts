@@ -19,7 +19,9 @@ export const runName = (view: View, entry: Entry): string =>
 
 /** As much of the path's end as tells it from the other files that the agent has read. */
 export function shortPath({ name, file }: Passage, others: readonly Passage[]): string {
-  const rivals = others.filter((other) => other.file && other.file !== file).map((other) => `/${other.name.replaceAll("\\", "/")}`);
+  const rivals = others
+    .filter((other) => other.file && other.file !== file)
+    .map((other) => `/${other.name.replaceAll("\\", "/")}`);
   const steps = name.split(/[/\\]/);
   for (let first = steps.length - 1; first > 0; first--) {
     const ending = steps.slice(first).join("/");

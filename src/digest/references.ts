@@ -107,7 +107,7 @@ export interface Progress {
 
 /** The cause in words, if all these failures have the same. */
 function sharedCause(failures: readonly Failure[]): string | undefined {
-  const [cause, ...others] = new Set(failures.map(({ message }) => message));
+  const [cause, ...others] = new Set(failures.map(({ rootCause, message }) => rootCause ?? message));
   return others.length || cause.length > LONGEST_NAME ? undefined : cause.replaceAll("\n", " ");
 }
 

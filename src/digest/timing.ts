@@ -10,10 +10,11 @@ const LEVEL = "TRACE|DEBUG|INFO|NOTICE|LOG|WARN|WARNING|ERROR|FATAL|CRITICAL";
 /** A time at the start of a line is a log's if it is in brackets or a level follows. Otherwise it may be a table's data. */
 const TIMESTAMP = new RegExp(String.raw`^\[${CLOCK}\]|^${CLOCK}(?=[^,|\t]{0,30}[\s[](?:${LEVEL})\b)`);
 
-/** The format of this name, a user's filter before a built-in one, and the generic format. */
-export function timedFormats(name: string, filters: readonly Format[] = []): Format[] {
-  const named = filters.find((filter) => filter.name === name) ?? builtInFormat(name);
-  return [...new Set([named, builtInFormat(GENERIC)])].filter((format) => format !== undefined);
+/** The formats of these names, a user's filter before a built-in one, and the generic format. */
+export function timedFormats(names: readonly string[], filters: readonly Format[] = []): Format[] {
+  return [...new Set([...names, GENERIC])].flatMap(
+    (name) => filters.find((filter) => filter.name === name) ?? builtInFormat(name) ?? [],
+  );
 }
 
 /** The lines without a log's timestamp column, and without what the formats name as `timing`. */

@@ -71,6 +71,8 @@ export interface Failure {
   place?: string;
   /** Equal for failures with one cause. It holds no time or duration. */
   cause: string;
+  /** Its innermost exception, such as `TypeError: x is not a function`. */
+  rootCause?: string;
   lines: LineRange;
 }
 
@@ -125,7 +127,15 @@ export interface Digest {
   gaps: LineRange[];
   /** The body line by line, where the renderer wrote all of it. */
   printed?: readonly PrintedLine[];
+  /** The digest that was not used, since it saved too little. */
+  draft?: Pick<Digest, "body" | "printed" | "gaps" | "hidesText" | "tokensAfter">;
+  /** The command that printed most of the output. In a chain, that is one of its commands. */
+  command?: string;
+  /** Set for a chain whose commands' lines were told apart. */
+  parts?: { command?: string; lines: LineRange; isSource: boolean }[];
   failures: Failure[];
+  /** The names of all formats that were recognised. */
+  formats?: string[];
   /** The tool's own summary lines. */
   summary: string[];
   job?: JobReport;

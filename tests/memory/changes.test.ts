@@ -1,6 +1,7 @@
 // A rerun is called the same only where nothing but timing differs.
 import { expect, test } from "bun:test";
 import fc from "fast-check";
+import { digest } from "../../src/digest/index.ts";
 import { timedFormats, withoutTiming } from "../../src/digest/timing.ts";
 import { CASES, capture, fuzz } from "../support/fixtures.ts";
 import { agent, context, textOf, wordsOf } from "./agent.ts";
@@ -83,10 +84,11 @@ test("a token that changes anywhere in a rerun is shown, unless it is timing", a
     const value = /^\d+$/.test(token) ? "86420" : "zqxjk";
     const changed = text.slice(0, index) + value + text.slice(index + token.length);
     const { see } = context({ exitCode: exit });
-    const { format } = await see(command, text);
+    await see(command, text);
     const { content } = await see(command, changed);
     if (content.includes(value)) return;
-    const untimed = (output) => withoutTiming(output.split(/\r?\n/), timedFormats(format)).join("\n");
+    const { format, formats = [format] } = digest(Buffer.from(text), { command, exitCode: exit });
+    const untimed = (output) => withoutTiming(output.split(/\r?\n/), timedFormats(formats)).join("\n");
     expect(untimed(changed) === untimed(text), `${command}: ${changed.slice(index - 40, index + 40)}`).toBe(true);
     timings++;
   };

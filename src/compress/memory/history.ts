@@ -110,7 +110,7 @@ function recentOf(entries: readonly Entry<string>[]): Entry<string>[] {
 
 /** What may be referred to, newest first. */
 export interface Known {
-  /** The last run of each command line, without the lines that a later read showed otherwise. */
+  /** The last run of each command, without the lines that a later read showed otherwise. */
   latest: Entry[];
   /** The entries of which `latest` lacks something, as they were shown. */
   outdated: Entry[];
@@ -122,7 +122,16 @@ function knownOf(recent: readonly Entry<string>[]): Known {
   const unexpired = (entry: Entry): Entry =>
     !entry.basis || serials.has(entry.basis) ? entry : withoutReferred(entry);
   const runs = Map.groupBy(recent, ({ commandLine, serial }) => commandLine ?? serial);
-  const latest = Array.from(runs.values(), ([last]) => decoded(last));
+  const lastRuns = Array.from(runs.values(), ([last]) => decoded(last));
+  const isLastRun = (entry: Entry): boolean =>
+    !entry.command || lastRuns.find(({ command }) => command === entry.command) === entry;
+  // Of a chain whose command has been run again, what it read is still current.
+  const onlyReads = (entry: Entry): Entry => ({
+    ...entry,
+    passages: entry.passages.filter(({ kind }) => kind === "read"),
+    failures: [],
+  });
+  const latest = lastRuns.map((entry) => (isLastRun(entry) ? entry : onlyReads(entry)));
   const reads = latest.flatMap(({ passages }) => passages.filter(({ file }) => file));
   const outdatedReads = new Set<Passage>();
   for (const ofFile of Map.groupBy(reads, ({ file }) => file).values()) {
@@ -132,7 +141,9 @@ function knownOf(recent: readonly Entry<string>[]): Known {
       }
     }
   }
-  const intact = latest.filter(({ passages }) => !passages.some((passage) => outdatedReads.has(passage)));
+  const intact = lastRuns
+    .filter(isLastRun)
+    .filter(({ passages }) => !passages.some((passage) => outdatedReads.has(passage)));
   const intactSerials = new Set(intact.map(({ serial }) => serial));
   const outdated = recent.filter(({ serial }) => !intactSerials.has(serial)).map(decoded);
   return { latest: latest.map(unexpired), outdated: outdated.map(unexpired) };

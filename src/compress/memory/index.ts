@@ -11,9 +11,10 @@ import { isWholeFetch } from "./fetched.ts";
 import { hasherFor } from "./hashes.ts";
 import { type Entry, encodeEntry, History, type Passage } from "./history.ts";
 import { linesOf } from "./last-run.ts";
+import { commandPassageOf } from "./sections.ts";
 import { type Comparison, type Shortened, shorten, shortenEnds } from "./shorten.ts";
 import { valuesOf } from "./values.ts";
-import { commandKeysOf, commandPassageOf, type Output, type View, type ViewOptions, viewOf } from "./view.ts";
+import { commandKeysOf, type Output, type View, type ViewOptions, viewOf } from "./view.ts";
 
 const MOST_LOOSENESS = 2;
 
@@ -34,29 +35,35 @@ export interface Delivery {
   storedAs?: string;
 }
 
+const gapsHashOf = ({ digest, hash }: View): number | undefined =>
+  digest.hidesText ? hash(digest.gaps.join()) : undefined;
+
 function hashesOf(view: View): Comparison["hashes"] {
   const { text, digest, hash, sections, options } = view;
-  const gaps = digest.hidesText ? hash(digest.gaps.join()) : undefined;
+  const gaps = gapsHashOf(view);
   if (!text) return { gaps };
-  // Source code is referred to by its lines alone, since cleaning would hide a change of line ends.
+  // A read is no run: it is referred to by its lines alone.
   if (sections.some(({ kind }) => kind === "read")) return { gaps, exact: hash(text) };
   const lines = digest.body === undefined ? text.split("\n") : linesOf(text);
-  return { gaps, exact: hash(text), untimed: hash([options.exitCode ?? 0, ...view.untimed(lines)].join("\n")) };
+  const crLfCount = text.split("\r\n").length;
+  const untimed = hash([options.exitCode ?? 0, crLfCount, ...view.untimed(lines)].join("\n"));
+  return { gaps, exact: hash(text), untimed };
 }
 
-function passagesOf({ sections }: View, referred: Shortened["referred"]): Passage[] {
-  return sections.map(({ start, groups: _groups, isRange: _isRange, ...passage }) => ({
-    ...passage,
-    referred: referred
+function passagesOf({ sections }: View, references: Shortened["referred"]): Passage[] {
+  return sections.map(({ start, groups: _groups, isRange: _isRange, ...passage }) => {
+    const referred = references
       .filter(({ from, to }) => to > start && from < start + passage.exact.length)
-      .map(({ from, to }) => [Math.max(from - start, 0), to - start]),
-  }));
+      .map(({ from, to }): [number, number] => [Math.max(from - start, 0), to - start]);
+    // An output may have referred to lines with other prefixes, whose own bytes the agent then never saw.
+    return { ...passage, referred, isVerbatim: passage.isVerbatim && (passage.kind === "read" || !referred.length) };
+  });
 }
 
 function whatWasShown({ view: plain, hashes }: Comparison, { isWhole, shortened }: Delivery): Partial<Entry> {
   const view = shortened?.view ?? plain;
   const passages = passagesOf(view, shortened?.referred ?? []);
-  const gaps = view === plain ? hashes.gaps : undefined;
+  const gaps = view === plain ? hashes.gaps : gapsHashOf(view);
   if (!isWhole) {
     // A read that the host cut still makes the earlier reads of those lines out of date.
     const reads = passages.filter(({ file }) => file);
@@ -128,7 +135,9 @@ export class Memory {
     const hasReferences = ({ referred }: Passage): boolean => Boolean(referred?.length);
     const lastRun = known.latest.find((entry) => entry.command === view.command);
     const isSame = lastRun?.exact === hashes.exact || (hashes.untimed && lastRun?.untimed === hashes.untimed);
-    if (isSame && (lastRun?.basis || lastRun?.passages.some(hasReferences))) return true;
+    // A run after an edit, in one chain with it, asks whether the edit worked.
+    const isPlainRerun = view.commandLine === view.command || view.commandLine === lastRun?.commandLine;
+    if (isSame && isPlainRerun && (lastRun?.basis || lastRun?.passages.some(hasReferences))) return true;
     // Another range of the same file asks again too, unless it holds a line that is new.
     const passages = known.latest.flatMap((entry) => entry.passages);
     return view.sections.some(({ file, exact }) => {

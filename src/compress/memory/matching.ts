@@ -1,7 +1,7 @@
 // Finds the runs of an output's lines that also occur in what the agent has.
 import type { Passage } from "./history.ts";
 import type { Source } from "./origins.ts";
-import { type Section, TIMED } from "./view.ts";
+import { type Section, TIMED } from "./sections.ts";
 
 const FEWEST_LINES = 3;
 /** The places that are tried for one pair of lines, which bounds the time on repetitive text. */

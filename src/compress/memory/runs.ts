@@ -6,7 +6,8 @@ import type { Entry, Known, Passage } from "./history.ts";
 import { bareLines, type Run, runsIn } from "./matching.ts";
 import { isRerunOf, originName, type Source, shortPath } from "./origins.ts";
 import { DIFF_SIGNS } from "./prefixes.ts";
-import { commandPassageOf, type Section, TIMED, type View } from "./view.ts";
+import { commandPassageOf, type Section, TIMED } from "./sections.ts";
+import type { View } from "./view.ts";
 
 /**
  * What a reference must replace and save to be worth the reader's trip back. Code suffers more from holes than a log

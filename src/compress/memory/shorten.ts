@@ -1,35 +1,24 @@
 // Rewrites a digest in the light of what the agent has: it refers to what is known, and brings out what has changed.
-import {
-  type Addition,
-  type ChangedLine,
-  changedLineAddition,
-  type Edits,
-  edited,
-  fetchedAddition,
-  progressWords,
-  sameRun,
-} from "../../digest/references.ts";
+import { type Edits, edited, progressWords, sameRun } from "../../digest/references.ts";
 import { FOOTER_TOKENS } from "../../digest/render.ts";
-import type { Digest, PrintedLine } from "../../digest/types.ts";
+import type { Digest } from "../../digest/types.ts";
 import { estimateTokens } from "../../kernel/index.ts";
 import type { Fetch } from "../../shell/fetches.ts";
+import { changedLines, fetchedLines, isHidden, MOST_CHANGED_LINES } from "./additions.ts";
 import { blocksOf, knownFailures, signalLines } from "./failures.ts";
-import { fetchedRanges } from "./fetched.ts";
 import type { Entry, Known } from "./history.ts";
-import { type LastRun, lastRunOf, linesOf } from "./last-run.ts";
+import { type LastRun, lastRunOf } from "./last-run.ts";
 import { isRerunOf, runName } from "./origins.ts";
 import { progressSince } from "./progress.ts";
 import { type KnownText, knownRuns } from "./runs.ts";
 import { knownValues } from "./values.ts";
-import { undigestedView, type View } from "./view.ts";
+import { draftView, undigestedView, type View } from "./view.ts";
 
 /**
  * References must save this share of an output, within these bounds in tokens. A short read has the higher one, since
  * an agent usually makes it to have the exact text before it for an edit.
  */
 const LEAST_SAVING = { share: 0.1, inOutput: 50, inRead: 120, always: 120 };
-/** When more hidden lines than this have changed, the changes are noise, such as the order of parallel tests. */
-const MOST_CHANGED_LINES = 8;
 
 /** One output beside what the agent has. */
 export interface Comparison {
@@ -61,9 +50,6 @@ function savesEnough({ digest: before, sections }: View, after: Digest): boolean
   return saved >= Math.max(least, Math.min(before.tokensAfter * share, always));
 }
 
-const isHidden = ({ gaps }: Digest, line: number): boolean =>
-  gaps.some(([first, last]) => first <= line && line <= last);
-
 /** A rerun with nothing new but timing and a few lines of noise, such as a random seed. Those lines are shown. */
 function asSameRun({ view, hashes }: Comparison, entry: Entry, lastRun?: LastRun): Shortened | undefined {
   const { digest, printed } = view;
@@ -80,37 +66,8 @@ function asSameRun({ view, hashes }: Comparison, entry: Entry, lastRun?: LastRun
   return { digest: same, view, referred: [{ from: 0, to: printed.length }], sources: [entry] };
 }
 
-/** Whether the digest lacks this text of a line. A line can be missing from it without being in a gap, as a JSON event is. */
-function lacks({ digest, printed }: View, { line, text = "" }: ChangedLine): boolean {
-  const showsIt = ({ first, last, source }: PrintedLine): boolean =>
-    first <= line && line <= last && Boolean(source?.includes(text.replace(/^…|…$/g, "").trim()));
-  return isHidden(digest, line) || (digest.hidesText && !printed.some(showsIt));
-}
-
-/** The lines that the digest hides and that differ from the last run's. */
-function changedLines(view: View, lastRun?: LastRun): Addition[] {
-  const hidden = lastRun?.changed.values().filter((line) => line.text?.trim() !== "" && lacks(view, line));
-  const some = hidden?.take(MOST_CHANGED_LINES + 1).toArray() ?? [];
-  if (!lastRun || some.length > MOST_CHANGED_LINES) return [];
-  return some.filter(({ text }) => text).map((line) => changedLineAddition(line, runName(view, lastRun.entry)));
-}
-
-/** The hidden lines that correspond to what the agent fetched of earlier runs. */
-function fetchedLines({ view: { digest, text }, fetches }: Comparison): Addition[] {
-  if (!text || !fetches.length) return [];
-  const lines = linesOf(text);
-  const ranges = fetchedRanges(lines, fetches);
-  return digest.gaps.flatMap(([gapFirst, gapLast]) => {
-    const overlapping = ranges.filter(([first, last]) => first <= gapLast && gapFirst <= last);
-    if (!overlapping.length) return [];
-    const first = Math.max(gapFirst, Math.min(...overlapping.map((range) => range[0])));
-    const last = Math.min(gapLast, Math.max(...overlapping.map((range) => range[1])));
-    return [fetchedAddition([first, last], lines.slice(first - 1, last))];
-  });
-}
-
-/** The view with references to the failures, runs of lines and values that the agent has, if that saves enough. */
-function withReferences(view: View, known: Known, extras: Edits): Shortened | undefined {
+/** The view with references to the failures, lines and values that the agent has, if that saves enough of `plain`. */
+function withReferences(view: View, known: Known, extras: Edits, plain = view): Shortened | undefined {
   const blocks = blocksOf(view);
   const isTaken = signalLines(view, blocks);
   const failures = knownFailures(view, blocks, known.latest);
@@ -120,7 +77,7 @@ function withReferences(view: View, known: Known, extras: Edits): Shortened | un
   for (const { kind, start, exact } of view.sections) if (kind === "read") isTaken.fill(1, start, start + exact.length);
   const lines = knownValues(view, known, isTaken);
   if (!references.length && !lines.length) return undefined;
-  if (!savesEnough(view, edited(view.digest, view.printed, { references, lines }))) return undefined;
+  if (!savesEnough(plain, edited(view.digest, view.printed, { references, lines }))) return undefined;
   return {
     digest: edited(view.digest, view.printed, { ...extras, references, lines }),
     view,
@@ -133,14 +90,17 @@ function withReferences(view: View, known: Known, extras: Edits): Shortened | un
 export function shorten(comparison: Comparison): Shortened | undefined {
   const { view, known, hashes } = comparison;
   const entry = known.latest.find((candidate) => isRerunOf(view, candidate));
-  const isWorthComparing = entry && entry.untimed !== hashes.untimed && (view.digest.hidesText || entry.failureCount);
+  const isWorthComparing =
+    entry &&
+    entry.exact !== hashes.exact &&
+    (view.digest.hidesText || view.digest.draft?.hidesText || entry.failureCount);
   const lastRun = isWorthComparing ? lastRunOf(view, entry) : undefined;
   const same = entry && asSameRun(comparison, entry, lastRun);
   if (same || !view.printed.length) return same;
 
   const progress = lastRun && progressSince(view, lastRun);
   const remarks = progress ? [progressWords(progress, runName(view, lastRun.entry))] : [];
-  const fetched = fetchedLines(comparison);
+  const fetched = fetchedLines(view, comparison.fetches);
   const isFetched = (line: number): boolean => fetched.some(({ lines }) => lines[0] <= line && line <= lines[1]);
   const changes = changedLines(view, lastRun).filter(({ lines }) => !isFetched(lines[0]));
   const extras = { remarks, additions: [...changes, ...fetched] };
@@ -149,9 +109,12 @@ export function shorten(comparison: Comparison): Shortened | undefined {
     withReferences(view, known, extras) ??
     (hasExtras ? { digest: edited(view.digest, view.printed, extras), view, referred: [], sources: [] } : undefined);
   // An output that is over the budget may fit whole once its known lines are gone, and then nothing new is hidden.
-  const undigested = known.latest.length ? undigestedView(view) : undefined;
-  const ofWhole = undigested && withReferences(undigested, known, { remarks });
-  if (ofWhole && ofWhole.digest.tokensAfter <= (ofDigest ?? view).digest.tokensAfter) return ofWhole;
+  // One that saved too little by factoring alone may save enough with references.
+  const draft = draftView(view);
+  const other = known.latest.length ? (draft ?? undigestedView(view)) : undefined;
+  const otherExtras = { remarks, additions: draft && changedLines(draft, lastRun) };
+  const ofOther = other && withReferences(other, known, otherExtras, draft ? view : other);
+  if (ofOther && ofOther.digest.tokensAfter <= (ofDigest ?? view).digest.tokensAfter) return ofOther;
   return ofDigest && { ...ofDigest, showsChanges: changes.length > 0 };
 }
 

@@ -9,7 +9,10 @@ clients=(
   opencode-ai@1.19.5
   @github/copilot@1.0.102
   cline@3.0.76
+  @earendil-works/pi-coding-agent@1.11.0
+  "@kilocode/cli-$(node -p 'process.platform + "-" + process.arch')@7.7.9"
 )
+python_clients=(hermes-agent==0.19.0 mistral-vibe==3.0.2)
 folder="${TC_TEST_CLIENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/tokcut-test/clients}"
 
 missing=()
@@ -29,3 +32,17 @@ if [ "$(cat "$folder/installed" 2>/dev/null)" != "${clients[*]}" ]; then
   npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel error --save-exact "${clients[@]}"
   echo "${clients[*]}" >"$folder/installed"
 fi
+
+# Mistral Vibe needs Python 3.12. The two pin different versions of their libraries, so each gets an environment.
+for client in "${python_clients[@]}"; do
+  environment="$folder/${client%==*}"
+  if [ "$(cat "$environment/installed" 2>/dev/null)" = "$client" ]; then continue; fi
+  python=python3
+  if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 12))'; then
+    python="$folder/python/bin/python"
+    [ -x "$python" ] || micromamba create -q -y -p "$folder/python" -c conda-forge python=3.12
+  fi
+  "$python" -m venv --clear "$environment"
+  "$environment/bin/pip" install -q "$client"
+  echo "$client" >"$environment/installed"
+done

@@ -15,11 +15,11 @@ const KEY = "dummy-key";
 export const describeWithClients = describe.if(process.env.TC_TEST_ALL === "1");
 export const CLIENT_TIMEOUT = 180_000;
 
-function start(box, [program, ...args], { url, env, stdin }) {
+function start(box, [program, ...args], { url, env, stdin, runtime = [] }) {
   const path = join(MODULES, program);
   if (!existsSync(path)) throw new Error(`${path} is missing: run .ci/install-clients.sh`);
   const environment = { ...box.env, SHELL: "/bin/bash", ...env };
-  return spawnOffline([path, ...args], { url, cwd: box.cwd, env: environment, stdin });
+  return spawnOffline([...runtime, path, ...args], { url, cwd: box.cwd, env: environment, stdin });
 }
 
 async function outcome(child, stdout = child.stdout.text()) {
@@ -100,18 +100,22 @@ export function gemini(box, { url, prompt = "go", args = ["--yolo"], env = {} })
   return outcome(start(box, argv, { url, env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, ...env } }));
 }
 
-/** opencode. */
-export function opencode(box, { url, prompt = "go", args = [], env = {} }) {
+/** opencode, or its fork Kilo. */
+function opencodeNamed(name, program, box, { url, prompt = "go", args = [], env = {} }) {
   const models = { m: { tool_call: true, limit: { context: 200_000, output: 8000 } } };
   const options = { baseURL: `${url}/v1`, apiKey: KEY };
-  mergeJson(box, join(box.home, ".config", "opencode", "opencode.json"), {
+  mergeJson(box, join(box.home, ".config", name, `${name}.json`), {
     model: "scripted/m",
     provider: { scripted: { npm: "@ai-sdk/openai-compatible", options, models } },
   });
-  const off = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((it) => `OPENCODE_DISABLE_${it}`);
-  const argv = [`opencode-${PLATFORM}/bin/opencode`, "run", ...args, prompt];
-  return outcome(start(box, argv, { url, env: { ...switchedOn(...off), npm_config_offline: "true", ...env } }));
+  const features = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"];
+  const off = switchedOn(...features.map((feature) => `${name.toUpperCase()}_DISABLE_${feature}`));
+  const quiet = { ...off, npm_config_offline: "true", KILO_TELEMETRY_LEVEL: "off" };
+  return outcome(start(box, [program, "run", ...args, prompt], { url, env: { ...quiet, ...env } }));
 }
+
+export const opencode = (box, options) => opencodeNamed("opencode", `opencode-${PLATFORM}/bin/opencode`, box, options);
+export const kilo = (box, options) => opencodeNamed("kilo", `@kilocode/cli-${PLATFORM}/bin/kilo`, box, options);
 
 /** GitHub Copilot CLI. */
 export function copilot(box, { url, prompt = "go", args = ["--allow-all"], env = {} }) {
@@ -125,4 +129,35 @@ export async function cline(box, { url, prompt = "go on", args = [], env = {} })
   const run = (...argv) => outcome(start(box, [`@cline/cli-${PLATFORM}/bin/cline`, ...argv], { url, env }));
   await run("auth", "openai-compatible", "--apikey", KEY, "--modelid", "scripted", "--baseurl", `${url}/v1`);
   return run(...args, prompt);
+}
+
+/** pi. It needs Node.js 22 or Bun. */
+export function pi(box, { url, prompts = ["go"], args = [], env = {} }) {
+  const models = [{ id: "scripted", contextWindow: 200_000 }];
+  const scripted = { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: KEY, models };
+  mergeJson(box, join(box.home, ".pi", "agent", "models.json"), { providers: { scripted } });
+  const argv = ["@earendil-works/pi-coding-agent/dist/bundle/cli.js", "--model", "scripted/scripted", ...args];
+  const options = { url, runtime: [process.execPath], env: { ...switchedOn("PI_OFFLINE"), ...env } };
+  return outcome(start(box, [...argv, "-p", ...prompts], options));
+}
+
+/** Hermes. */
+export function hermes(box, { url, prompt = "go", args = [], env = {} }) {
+  const model = `model: {provider: custom, default: scripted, base_url: "${url}/v1", api_key: ${KEY}, context_length: 200000}`;
+  const config = `${model}\nsecurity: {tirith_enabled: false}\n`;
+  box.write(join(box.home, ".hermes", "config.yaml"), config, { flag: "a" });
+  return outcome(start(box, ["../hermes-agent/bin/hermes", "chat", "-Q", ...args, "-q", prompt], { url, env }));
+}
+
+/** Mistral Vibe. */
+export function vibe(box, { url, prompt = "go", args = ["--auto-approve"], env = {} }) {
+  const settings = {
+    VIBE_ACTIVE_MODEL: "scripted",
+    VIBE_PROVIDERS: JSON.stringify([{ name: "scripted", api_base: `${url}/v1`, api_key_env_var: "MISTRAL_API_KEY" }]),
+    VIBE_MODELS: JSON.stringify([{ name: "scripted", provider: "scripted", alias: "scripted" }]),
+    VIBE_ENABLE_TELEMETRY: "false",
+    VIBE_ENABLE_UPDATE_CHECKS: "false",
+  };
+  const argv = ["../mistral-vibe/bin/vibe", ...args, "-p", prompt];
+  return outcome(start(box, argv, { url, env: { MISTRAL_API_KEY: KEY, ...settings, ...env } }));
 }

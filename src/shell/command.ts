@@ -8,7 +8,7 @@ export type ReadKind =
   | "editable";
 
 const MENTIONS_READER =
-  /\b(?:bat|batcat|cat|sed|head|tail|nl|less|more|awk|show|read|outline|symbol|map|type|get-content|gc|perl|e?grep|rg)\b/i;
+  /\b(?:bat|batcat|cat|sed|head|tail|nl|less|more|awk|show|read|outline|symbol|map|search|refs|type|get-content|gc|perl|e?grep|rg)\b/i;
 const READERS = /^(?:cat|bat|batcat|sed|head|tail|nl|less|more|awk|type|get-content|gc)$/i;
 const LINE_FILTERS = /^(?:cat|sed|head|tail|nl|awk|cut|tr|expand|fold|[ef]?grep|rg|less|more|tee|select-object)$/i;
 const LAUNCHERS = /^(?:sudo|env|command|time|timeout|\d+[smh]?|nice|exec)$/;
@@ -96,7 +96,8 @@ function readKindWithin(program: string, args: string[], inputs: string[]): Read
 function readKindOfArgv([program, ...args]: string[], inputs: string[]): ReadKind | undefined {
   const script = scriptOf([program, ...args]);
   if (script !== undefined) return readKindOf(script);
-  if (OWN_NAMES.test(program)) return /^(?:show|read|outline|symbol|map)$/.test(args[0] ?? "") ? "exact" : undefined;
+  if (OWN_NAMES.test(program))
+    return /^(?:show|read|outline|symbol|map|search|refs)$/.test(args[0] ?? "") ? "exact" : undefined;
   if (RUNS_ANOTHER.test([program, ...args].join(" "))) return readKindWithin(program, args, inputs);
   if (program === "git" && (args.includes("show") || args.includes("cat-file"))) {
     return strongest(args.filter((arg) => /^[^-%=]*:./.test(arg) && !arg.includes("%")).map(readKindOfFile));

@@ -15,11 +15,14 @@ const isThisProgram = (path: string): boolean => existsSync(path) && realpathSyn
 
 const foldersOnPath = (): string[] => (process.env.PATH ?? "").split(delimiter).filter(Boolean);
 
+/** A path of a program that stays valid when Homebrew upgrades it. */
+export const outsideCellar = (path: string): string => path.replace(IN_CELLAR, "/opt/$1");
+
 /** The path to write into an agent's settings. A link outlives an upgrade that moves the file behind it. */
 export function stablePath(): string {
   const folders = foldersOnPath().filter(isAbsolute);
   const onPath = ["tokcut", "tc"].flatMap((name) => folders.map((folder) => join(folder, name + EXE)));
-  const paths = [...onPath, process.execPath].map((path) => path.replace(IN_CELLAR, "/opt/$1"));
+  const paths = [...onPath, process.execPath].map(outsideCellar);
   return paths.find((path) => !PASSING_FOLDER.test(path) && isThisProgram(path)) ?? process.execPath;
 }
 

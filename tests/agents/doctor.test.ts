@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
-import { appendFileSync, chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { editSettings } from "../support/claude-session.ts";
+import { earlierSetUp } from "../support/earlier-set-up.ts";
 import { noisyProject } from "../support/noisy-project.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
@@ -9,11 +10,24 @@ const faultsOf = (box) => JSON.parse(box.tc(["doctor", "--json"]).stdout).filter
 const shimOf = (box) => join(box.home, ".claude", "tokcut-shell");
 
 test("tries every installed route, and leaves the ledger alone", () => {
-  const box = noisyProject(["claude", "codex", "gemini", "opencode", "copilot", "cline", "aider", "cursor"]);
+  const box = noisyProject([
+    "claude",
+    "codex",
+    "gemini",
+    "opencode",
+    "kilo",
+    "pi",
+    "hermes",
+    "vibe",
+    "copilot",
+    "cline",
+  ]);
+  box.write(join(box.home, ".aider.conf.yml"), "test-cmd: make\n");
+  box.tc(["init", "aider", "cursor"]);
   const { status, stdout } = box.tc(["doctor"]);
   expect(status).toBe(0);
-  expect(stdout.match(/gives a digest, and its original comes back/g)).toHaveLength(8);
-  expect(stdout).toContain("Cursor\n  ok    its entries are intact\n  ok    the MCP server answers");
+  expect(stdout.match(/gives a digest, and its original comes back/g)).toHaveLength(13);
+  expect(stdout).toContain("the MCP server answers");
   expect(existsSync(join(box.home, ".local/share/tc/journal"))).toBe(false);
 });
 
@@ -59,4 +73,19 @@ test("finds settings that defeat an intact set-up", () => {
     expect.stringContaining("turns tc's hooks off"),
     expect.stringContaining("sets another shell prefix"),
   ]);
+});
+
+test("a set-up of version 0.1.0 has no fault, can be brought up to date, and goes without a trace", () => {
+  const left = (box) => readdirSync(box.home).filter((name) => name !== ".local");
+  const box = earlierSetUp();
+  expect(faultsOf(box)).toEqual([]);
+  expect(box.tc(["doctor"]).stdout).toContain("this version would write others");
+  box.tc(["init", "claude", "codex", "gemini", "opencode", "copilot", "cline", "cursor", "openhands"]);
+  expect(box.tc(["doctor"]).stdout).not.toMatch(/\bfault|would write others/);
+  const skillIn = (folder) => existsSync(join(box.home, folder, "skills/tc/SKILL.md"));
+  expect([".openhands", ".agents"].map(skillIn)).toEqual([false, true]);
+  for (const each of [box, earlierSetUp()]) {
+    each.tc(["init", "all", "--uninstall"]);
+    expect(left(each)).toEqual([]);
+  }
 });

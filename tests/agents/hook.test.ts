@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { AGENTS } from "../../src/frontends/agents/index.ts";
 import { expectDigestOfCheck, largeModule, noisyProject } from "../support/noisy-project.ts";
 import { TC } from "../support/tc.ts";
 
@@ -17,7 +18,7 @@ test.each(["", "not json", "null", "{}", '{"hook_event_name":"PostToolUse","tool
   "every hook is silent and exits 0 on %p",
   (input) => {
     const box = noisyProject([]);
-    for (const agent of ["claude", "codex", "gemini", "opencode", "copilot", "cline", "shell", "unknown"]) {
+    for (const agent of [...Object.keys(AGENTS), "shell", "unknown"]) {
       expect(box.tc(["hook", agent], { input })).toMatchObject({ status: 0, stdout: "", stderr: "" });
     }
   },

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { parse } from "jsonc-parser";
 import { AGENTS } from "../../src/frontends/agents/index.ts";
 import { editSettings } from "../support/claude-session.ts";
@@ -46,12 +47,14 @@ describe("every agent", () => {
     test(`is set up once, and removed without a trace ${scope}`, () => {
       const box = home({ ".claude/settings.json": SETTINGS, ".codex/config.toml": '# mine\nmodel = "x"  # why\n' });
       box.write("AGENTS.md", "# Ours\r\nNo final line end");
+      for (const folder of [box.home, box.cwd]) box.write(join(folder, ".aider.conf.yml"), "test-cmd: make\n");
       const before = box.snapshot();
-      const args = [...EVERY_AGENT, ...scope, "--mcp", "--lean", "--skill"];
-      expect(box.init(...args)).toMatchObject({ status: 0, stderr: "" });
+      const agents = EVERY_AGENT.filter((name) => !scope.length || name !== "hermes");
+      const args = [...agents, ...scope, "--mcp", "--lean", "--skill", "--search"];
+      expect(box.init(...args).stderr).toBe("");
       const after = box.snapshot();
       expect(after[scope.length ? 1 : 0].length).toBeGreaterThan(40);
-      expect(box.init(...args).stdout.match(/nothing to change/g)).toHaveLength(EVERY_AGENT.length);
+      expect(box.init(...args).stdout.match(/nothing to change/g)).toHaveLength(agents.length);
       expect(box.snapshot()).toEqual(after);
       expect(box.init("all", "--uninstall", ...scope).status).toBe(0);
       expect(box.snapshot()).toEqual(before);
@@ -138,6 +141,7 @@ describe("a settings file", () => {
     [".claude/settings.json/x", "", "claude", "settings.json"],
     [".cursor/mcp.json", '{"mcpServers": {"tc": {"command": "teamcity"}}}', "cursor", "not by tc"],
     [".config/opencode/plugins/tc.js", "export const Mine = 1;", "opencode", "not written by tc"],
+    [".hermes/config.yaml", "a: [", "hermes", "not valid YAML"],
     [".codex/config.toml", "model = ", "codex", "not valid TOML"],
     [".kiro/steering/tc.md", "<!-- tc rules -->\nmine", "kiro", "do not pair up"],
   ])("that is not understood stops the whole set-up: %s, case %#", (path, content, agent, cause) => {
@@ -179,6 +183,33 @@ describe("optional parts", () => {
     await Bun.spawn([TC, "init", "cursor"], { cwd: box.cwd, env: box.env, terminal: { data } }).exited;
     expect(box.json(".cursor/mcp.json").mcpServers.tc.args).toEqual(["mcp"]);
     expect(box.tc(["config", "get", "mcp.run"]).stdout.trim()).toBe(value);
+  });
+
+  test.each(["y", ""])("at a terminal, --search is offered after saying what it can read: %p", async (answer) => {
+    const box = home();
+    let shown = "";
+    const data = (terminal, printed) => {
+      shown += Buffer.from(printed);
+      if (Buffer.from(printed).includes("[y/N]")) terminal.write(`${answer}\n`);
+    };
+    await Bun.spawn([TC, "init", "claude"], { cwd: box.cwd, env: box.env, terminal: { data } }).exited;
+    expect(shown).toMatch(/can read any file.*\[y\/N\]/s);
+    expect(box.text(".claude/settings.json").includes(" search *)")).toBe(answer === "y");
+  });
+
+  test("--search adds at most 60 tokens and six permissions, which --no-search takes out", () => {
+    const box = home();
+    putOnPath(box);
+    box.init("claude");
+    const before = box.snapshot();
+    expect(box.init("claude", "--search").stdout).toContain("can read any file");
+    expect(countTokens(box.text(".claude/rules/tc.md"))).toBeLessThanOrEqual(60);
+    const allowed = box
+      .json(".claude/settings.json")
+      .permissions.allow.flatMap((it) => it.match(/^Bash\(tokcut (\w+)/)?.[1] ?? []);
+    expect(allowed).toEqual(["show", "search", "refs", "symbol", "outline", "read", "map"]);
+    box.init("claude", "--no-search");
+    expect(box.snapshot()).toEqual(before);
   });
 });
 
@@ -239,4 +270,86 @@ describe("wrapped commands", () => {
     symlinkSync(TC, join(bin, "tokcut"));
     expect(run()).toMatchObject({ status: 3, stdout: expect.stringContaining("[3000 lines in full") });
   });
+});
+
+describe("a route that cannot work", () => {
+  test.each([
+    [["aider"], "no test-cmd or lint-cmd"],
+    [["hermes", "--project"], "Leave out --project"],
+  ])("is refused, and nothing is written: %p", (args, cause) => {
+    const box = home();
+    expect(box.init(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+    expect(box.snapshot()).toEqual([[], []]);
+  });
+
+  test.each(["claude", "swe-agent", "continue", "agents"])("is not called set up while %s lacks something", (name) => {
+    const box = home({ ".claude/settings.json": '{"disableAllHooks": true}' });
+    box.env.PATH = dirname(box.write(join(box.root, "bin/cn"), "", { mode: 0o755 }));
+    expect(box.init(name).stdout.split("\n")[0]).toMatch(/: its files are written, but/);
+  });
+});
+
+describe("lists in YAML and TOML", () => {
+  test.each([
+    "",
+    "# mine\nmodel: x # why\nplugins:\n",
+    "plugins:\n  enabled:\n  - a # first\n  disabled: []\n",
+    "plugins:\n  enabled:\n    - a # first\n",
+    "plugins:\n  enabled: [a]\n",
+  ])("Hermes's plugin is enabled among others, and every line stays: %p", (original) => {
+    const box = home({ ".hermes/config.yaml": original });
+    box.init("hermes");
+    const text = box.text(".hermes/config.yaml");
+    const others = Bun.YAML.parse(original)?.plugins?.enabled ?? [];
+    expect(Bun.YAML.parse(text).plugins.enabled).toEqual([...others, "tc"]);
+    expect(text.replace(", tc]", "]").split("\n")).toEqual(expect.arrayContaining(original.split("\n")));
+    box.write(join(box.home, ".hermes/config.yaml"), `${text}later: 1\n`);
+    box.init("hermes", "--uninstall");
+    const { plugins, later } = Bun.YAML.parse(box.text(".hermes/config.yaml"));
+    expect([plugins?.enabled ?? [], later]).toEqual([others, 1]);
+  });
+
+  test("Continue's server moves into config.yaml once there is one, where its CLI looks", () => {
+    const box = home();
+    box.init("continue");
+    box.write(join(box.home, ".continue/config.yaml"), "name: mine\n");
+    box.init("continue");
+    expect(Bun.YAML.parse(box.text(".continue/config.yaml")).mcpServers).toEqual([
+      { name: "tc", command: TC, args: ["mcp"] },
+    ]);
+    expect(existsSync(join(box.home, ".continue/mcpServers"))).toBe(false);
+  });
+
+  test("the user can add a hook after tc's in Vibe's file, and keeps it", () => {
+    const box = home();
+    box.init("vibe");
+    box.write(join(box.home, ".vibe/hooks.toml"), '\n[[hooks]]\nname = "mine" # why\n', { flag: "a" });
+    expect(Bun.TOML.parse(box.text(".vibe/hooks.toml")).hooks.map(({ name }) => name)).toEqual(["tc", "mine"]);
+    box.init("vibe", "--uninstall");
+    expect(box.text(".vibe/hooks.toml").trim()).toBe('[[hooks]]\nname = "mine" # why');
+  });
+});
+
+test("`agents` writes a section for the project whose command works, with no path of this machine", () => {
+  const box = home();
+  putOnPath(box);
+  expect(box.init("agents", "--search").stdout).toStartWith("AGENTS.md: set up");
+  const text = readFileSync(join(box.cwd, "AGENTS.md"), "utf8");
+  expect(text).not.toContain(box.root);
+  const command = text.match(/`(.*?) COMMAND`/)[1];
+  const env = { PATH: `${box.env.PATH}:${process.env.PATH}` };
+  expect(box.exec(["sh", "-c", `${command} seq -f 'step %g done' 3000`], { env }).stdout).toContain(
+    "[3000 lines in full",
+  );
+  expect(box.tc(["doctor"]).stdout.match(/^AGENTS.md/gm)).toHaveLength(1);
+});
+
+test("Devin's server goes where its other servers are", () => {
+  const box = home();
+  box.init("devin");
+  expect(box.json(".config/devin/config.json").mcpServers.tc.args).toEqual(["mcp"]);
+  const later = home({ ".config/devin/mcp_config.json": "{}" });
+  later.init("devin-desktop");
+  expect(later.json(".config/devin/mcp_config.json").mcpServers.tc.args).toEqual(["mcp"]);
+  expect(later.text(".config/devin/AGENTS.md")).toContain("MCP server");
 });

@@ -4,6 +4,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { bash, clientTest, editSettings, play, read, subagent } from "../support/claude-session.ts";
 import { describeWithClients, mergeJson } from "../support/clients.ts";
+import { earlierSetUp } from "../support/earlier-set-up.ts";
 import { expectDigestOfCheck, footerCommand, largeModule, noisyProject } from "../support/noisy-project.ts";
 import { ROOT } from "../support/tc.ts";
 
@@ -104,16 +105,15 @@ describeWithClients("tools in Claude Code", () => {
     expect((await play(box, [read("little", small)])).little.text).toContain("1\texport function priceOf0(");
   });
 
-  for (const matcher of ["Bash", "Bash|Read"]) {
-    clientTest(`a protected file yields no outline, with tc's PreToolUse hook on ${matcher}`, async () => {
+  const SET_UPS = { "this version": (files) => noisyProject(["claude"], { files }), "version 0.1.0": earlierSetUp };
+  for (const [version, setUp] of Object.entries(SET_UPS)) {
+    clientTest(`a protected file yields no outline, as set up by ${version}`, async () => {
       const names = ["secret/a.ts", "asked.ts", "flagged.ts", "hooked.ts", "open.ts"];
-      const box = noisyProject(["claude"], { files: Object.fromEntries(names.map((it) => [it, largeModule(200)])) });
+      const box = setUp(Object.fromEntries(names.map((it) => [it, largeModule(200)])));
       const outside = box.write(join(box.home, "outside.ts"), largeModule(200));
       symlinkSync("secret/a.ts", join(box.cwd, "link.ts"));
-      editSettings(box, ({ permissions, hooks }) => {
+      editSettings(box, ({ permissions }) => {
         Object.assign(permissions, { deny: ["Read(./secret/**)"], ask: ["Read(asked.ts)"] });
-        // The second matcher is the one that version 0.1.0 set up.
-        hooks.PreToolUse[0].matcher = matcher;
       });
       const plugin = join(box.home, ".claude/skills/guard");
       const refusal = [{ matcher: "Read", hooks: [{ type: "command", command: "! grep -q hooked.ts || exit 2" }] }];

@@ -1,35 +1,15 @@
 // What the model really receives from each client besides Claude Code, after `tc init`.
 import { expect, test } from "bun:test";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CLIENT_TIMEOUT, cline, codex, copilot, describeWithClients, gemini, opencode } from "../support/clients.ts";
-import { expectDigestOfCheck, footerCommand, largeModule, noisyProject, putOnPath } from "../support/noisy-project.ts";
+import { CASES, DRIVERS, TRUST } from "../support/client-cases.ts";
+import { CLIENT_TIMEOUT, codex, describeWithClients, gemini } from "../support/clients.ts";
+import { earlierSetUp } from "../support/earlier-set-up.ts";
+import { expectDigestOfCheck, footerCommand, noisyProject, putOnPath } from "../support/noisy-project.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 import { sandbox, TC } from "../support/tc.ts";
 
-const DRIVERS = { gemini, opencode, codex, copilot, cline };
-const bash = (command) => ({ name: "bash", input: { command, description: "run" } });
-
-const CASES = {
-  gemini: { call: (command) => ({ name: "run_shell_command", input: { command } }), status: "Exit Code: 3" },
-  opencode: { call: bash },
-  codex: { call: (cmd) => ({ name: "exec_command", input: { cmd } }), status: "exited with code 3", cutsFirst: true },
-  copilot: { call: bash, status: "completed with exit code 3>" },
-  cline: {
-    call: (command) => ({ name: "run_commands", input: { commands: [command] } }),
-    status: "exited with code 3",
-    cutsFirst: true,
-    ending: [{ name: "submit_and_exit", input: { summary: "All the checks have been run.", verified: true } }],
-  },
-};
-
-/** These clients load a project's hooks only once the user trusts it. */
-const TRUST = {
-  codex: (folder) => ({ args: ["-c", `projects={"${folder}"={trust_level="trusted"}}`] }),
-  copilot: () => ({ env: { GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS: "true" } }),
-};
-
-for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CASES)) {
+for (const [name, { call, status, cutsFirst, ending = [], isUserOnly }] of Object.entries(CASES)) {
   describeWithClients(name, () => {
     test(
       "the model gets digests of passing and failing commands, and the original on request",
@@ -58,7 +38,7 @@ for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CA
         expect(failing.text).toMatch(/\[100\d lines in full/);
         expect(huge.text).toContain(cutsFirst ? "had cut the middle" : "[20002 lines in full");
         expect(fetched.text.match(/checked item/g)).toHaveLength(100);
-        expect(JSON.stringify(model.requests)).toContain("Reply briefly, result first.");
+        if (!isUserOnly) expect(JSON.stringify(model.requests)).toContain("Reply briefly, result first.");
       },
       CLIENT_TIMEOUT,
     );
@@ -68,7 +48,7 @@ for (const [name, { call, status, cutsFirst, ending = [] }] of Object.entries(CA
       async () => {
         const program = join(sandbox().root, "it's tc");
         copyFileSync(TC, program);
-        const box = noisyProject([name, "--project"], { program });
+        const box = noisyProject(isUserOnly ? [name] : [name, "--project"], { program });
         box.exec(["git", "init", "-q"]);
         const deleteThenRun = () => {
           rmSync(program);
@@ -97,19 +77,59 @@ describeWithClients("codex in code mode", () => {
   );
 });
 
-describeWithClients("memory in opencode", () => {
-  test(
-    "refers to an earlier output until the context is compacted, even when set up twice",
-    async () => {
-      const box = noisyProject(["opencode"], { files: { "prices.ts": largeModule(40) } });
-      box.tc(["init", "opencode", "--project"]);
-      const cat = (as) => ({ as, ...bash("cat prices.ts") });
-      const overflow = { calls: [bash("true")], inputTokens: 199_000 };
-      const range = (as) => ({ as, ...bash("sed -n 1,120p prices.ts") });
-      using model = scriptedModel([range("first"), range("second"), overflow, cat("compacted")]);
-      await opencode(box, { url: model.url });
-      const counts = ["first", "second", "compacted"].map((as) => model.results[as].text.match(/priceOf/g)?.length);
-      expect(counts).toEqual([20, undefined, 40]);
+describeWithClients("scripts that call the shell get its output unchanged", () => {
+  const count = (out) => `${out}.split("checked item").length - 1`;
+  const scripts = {
+    vibe: {
+      name: "run_typescript",
+      input: {
+        code: `async function main() { return ${count('(await tools.file_system.bash({ command: "./check 321 3" })).stdout')}; }`,
+      },
+    },
+    hermes: {
+      name: "execute_code",
+      input: {
+        code: 'from hermes_tools import terminal\nprint(terminal("./check 321 3")["output"].count("checked item"))',
+      },
+    },
+  };
+  test.each(Object.keys(scripts))(
+    "in %s",
+    async (name) => {
+      using model = scriptedModel([scripts[name]]);
+      await DRIVERS[name](noisyProject([name]), { url: model.url, ...(name === "hermes" && { args: ["--yolo"] }) });
+      expect(model.results[0].text).toMatch(/\b321\b/);
+    },
+    CLIENT_TIMEOUT,
+  );
+});
+
+describeWithClients("permissions are the same with and without tc", () => {
+  const gate = `export default (pi) => pi.on("tool_call", ({ input }) => (/touch/.test(input.command) ? { block: true, reason: "no" } : undefined));`;
+  /** Each client's way to refuse or ask about the second command, and to allow the first. */
+  const RULES = {
+    pi: { files: { ".pi/agent/extensions/gate.js": gate } },
+    kilo: { files: { ".config/kilo/kilo.json": '{"permission": {"bash": {"*": "allow", "touch *": "deny"}}}' } },
+    hermes: { files: { ".hermes/config.yaml": 'approvals:\n  deny:\n  - "touch *"\n' } },
+    vibe: { files: { ".vibe/config.toml": '[tools.bash]\nallowlist = ["./check"]\ndenylist = ["touch"]\n' }, args: [] },
+  };
+  test.each(Object.keys(RULES))(
+    "in %s",
+    async (name) => {
+      const { files, ...options } = RULES[name];
+      const outcomes = [];
+      for (const isSetUp of [false, true]) {
+        const box = noisyProject([]);
+        for (const [path, text] of Object.entries(files)) box.write(join(box.home, path), text);
+        if (isSetUp) expect(box.tc(["init", name]).status).toBe(0);
+        using model = scriptedModel(["./check 300 3", "touch made"].map((command) => CASES[name].call(command)));
+        await DRIVERS[name](box, { url: model.url, ...options });
+        expect(model.results[0].text).toContain("finished with status 3");
+        expect(model.results[0].text.includes("lines in full")).toBe(isSetUp);
+        expect(existsSync(join(box.cwd, "made"))).toBe(false);
+        outcomes.push(model.results[1].text.replaceAll(box.root, ""));
+      }
+      expect(outcomes[1]).toBe(outcomes[0]);
     },
     CLIENT_TIMEOUT,
   );
@@ -131,6 +151,18 @@ describeWithClients("gemini's own rules", () => {
       const shell = rule("run_shell_command", "allow");
       expectDigestOfCheck(await run(shell), 100, 3);
       expect((await run(shell + rule("read_file", "deny"))).match(/checked item/g)).toHaveLength(100);
+    },
+    CLIENT_TIMEOUT,
+  );
+});
+
+describeWithClients("a set-up of version 0.1.0", () => {
+  test.each(["codex", "gemini", "opencode", "copilot", "cline"])(
+    "goes on working in %s",
+    async (name) => {
+      using model = scriptedModel([CASES[name].call("./check 300 3"), ...(CASES[name].ending ?? [])]);
+      await DRIVERS[name](earlierSetUp(), { url: model.url });
+      expectDigestOfCheck(model.results[0].text, 300, 3);
     },
     CLIENT_TIMEOUT,
   );

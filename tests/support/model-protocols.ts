@@ -95,7 +95,7 @@ const openaiChat = {
 };
 
 const gemini = {
-  path: /:streamGenerateContent$/,
+  path: /:(?:streamG|g)enerateContent$/,
   hasTools: (body) => body.tools?.length > 0,
   opening: (body) => body.contents[0],
   results: (body) =>
@@ -103,10 +103,15 @@ const gemini = {
       .flatMap((content) => content.parts)
       .flatMap((part) => part.functionResponse ?? [])
       .map(({ id, response }) => [id, response.output ?? response.error, "error" in response]),
-  events({ say, calls }) {
+  events({ say, calls, inputTokens = 10 }) {
     const parts = calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }));
     if (say) parts.unshift({ text: say });
-    return unnamed([{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] }]);
+    return unnamed([
+      {
+        candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+        usageMetadata: { promptTokenCount: inputTokens },
+      },
+    ]);
   },
 };
 

@@ -44,6 +44,8 @@ export function scriptedModel(turns, subagents = {}) {
     // A request without tools is a side request, such as for a title.
     const turn = protocol.hasTools(body) ? await nextTurn(protocol.opening(body)) : { say: "aside", calls: [] };
     const events = protocol.events({ id: `turn_${requests.length}`, ...turn }, body);
+    // Gemini CLI asks for a summary without streaming.
+    if (path.endsWith(":generateContent")) return Response.json(JSON.parse(events[0].slice("data: ".length)));
     return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
   }
 

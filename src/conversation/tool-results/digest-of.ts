@@ -7,15 +7,16 @@ import { SHORTEST_BYTES } from "./limits.ts";
 export type Output = { text: string; evenIfShort?: boolean } | { file: string };
 
 /** What tc itself prints is a digest already, or was asked for in full. */
-const CALLS_TC =
-  /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:show|recall|run|pipe|ci|read|outline|symbol|map|list)(?:\s|$)/;
+const CALLS_TC = /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:show|recall|run|pipe|ci|list)(?:\s|$)/;
+/** These print source, which only context memory may shorten. */
+const READS_CODE = /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:read|outline|symbol|map|search|refs)(?:\s|$)/;
 export const ENDS_IN_FOOTER = /^\[\d+ lines? in full: .*\]\s*$(?![\s\S])/m;
 const FOOTER_CHARS = 1000;
 const ASKS_FOR_RAW = /(?:^|[\s;&|(])TC_RAW=['"]?(?:1|true)\b/;
 
 /** Whether `digestOf` is sure to leave this text as it is. */
 export function isLeftAlone(text: string, command = ""): boolean {
-  const isFromTc = CALLS_TC.test(command) || ENDS_IN_FOOTER.test(text.slice(-FOOTER_CHARS));
+  const isFromTc = CALLS_TC.test(command) || READS_CODE.test(command) || ENDS_IN_FOOTER.test(text.slice(-FOOTER_CHARS));
   return isFromTc || ASKS_FOR_RAW.test(command) || Buffer.byteLength(text) < SHORTEST_BYTES;
 }
 

@@ -1,7 +1,10 @@
 // Aider has no hooks, but it shows the model what its test and lint commands print, so those are wrapped.
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../../system/errors.ts";
 import { shellWord } from "../../system/shell.ts";
+import { IS_WINDOWS } from "../../system/windows.ts";
+import { checkNeedsNoQuotes, inHostShell, unquotedProgram } from "./setup/hook-command.ts";
 import type { Agent, Place } from "./types.ts";
 
 /** Each wrapped line stands under its original, which removal brings back. */
@@ -19,10 +22,17 @@ function parse(yaml: string): Record<string, unknown> {
 }
 
 function wrapCommand(command: string, isLint: boolean, program: string): string {
-  if (!isLint) return `${shellWord(program)} run -c ${shellWord(command)}`;
   // Aider adds the file's name to a lint command, which may start with a language.
-  const [, language = "", linter] = /^([a-z]+:\s*)?(.*)$/s.exec(command) as RegExpExecArray;
-  return `${language}${shellWord(program)} run -- sh -c ${shellWord(`${linter} "$@"`)} sh`;
+  const language = (isLint && /^[a-z]+:(?![\\/])\s*/.exec(command)?.[0]) || "";
+  const line = command.slice(language.length);
+  if (IS_WINDOWS) {
+    // It runs the line in cmd, or through cmd in PowerShell, where no quoting would survive.
+    if (/[&|<>^;()%$]/.test(line))
+      throw new UserError(`on Windows tc can wrap only one plain command, not \`${line}\``);
+    return `${language}${program} run -- ${line}`;
+  }
+  if (!isLint) return `${shellWord(program)} run -c ${shellWord(line)}`;
+  return `${language}${shellWord(program)} run -- sh -c ${shellWord(`${line} "$@"`)} sh`;
 }
 
 function wrapSetting(setting: string, isLint: boolean, program: string): string {
@@ -52,18 +62,25 @@ function wrap(text: string, program: string): string {
 
 const settingsFile = ({ home, project }: Place): string => join(project ?? home, ".aider.conf.yml");
 
+const programAt = (place: Place): string => (IS_WINDOWS ? unquotedProgram(place) : place.program);
+
 export default {
   title: "Aider",
   signs: { programs: ["aider"], folders: [".aider"] },
+  checkPlace(place) {
+    checkNeedsNoQuotes(place);
+    const file = settingsFile(place);
+    if (existsSync(file) && readFileSync(file, "utf8").trimStart().match(SETTING)) return;
+    const example = `--test-cmd "${shellWord(programAt(place))} run -- pytest"`;
+    throw new UserError(`${file} has no test-cmd or lint-cmd to wrap. Add one, or start Aider with ${example}`);
+  },
   layout(place) {
-    const [file, add] = [settingsFile(place), (text: string): string => wrap(text, place.program)];
-    const example = `--test-cmd "${shellWord(place.program)} run -- pytest"`;
+    const add = (text: string): string => wrap(text, programAt(place));
     return {
-      parts: [{ kind: "rewrite", name: "wrapping of its commands", file, add, remove: unwrap }],
-      notes: [`tc wraps the test-cmd and lint-cmd that are set in ${file}. On the command line, use ${example}.`],
+      parts: [{ kind: "rewrite", name: "wrapping of its commands", file: settingsFile(place), add, remove: unwrap }],
     };
   },
-  selfTests: ({ program }) => [
-    { route: "wrapped command", argv: ["sh", "-c", wrapCommand("./check", false, program)] },
+  selfTests: (place, { command }) => [
+    { route: "wrapped command", argv: inHostShell(wrapCommand(command, false, programAt(place)), "cmd") },
   ],
 } satisfies Agent;

@@ -1,8 +1,8 @@
 // Cline's CLI has plugins that can replace a result. Its editor extensions have none, and can use only MCP.
 import { join } from "node:path";
-import { digestOf, guessedQuery, hostShows } from "../../conversation/tool-results/digest-of.ts";
-import { SHORTEST_BYTES } from "../../conversation/tool-results/limits.ts";
-import { folderOf, mcpEntry, pluginPreamble } from "./setup/standard-parts.ts";
+import { cutNotice, digestCommand } from "./command-result.ts";
+import { CONTEXT_TRACKER, pluginFile } from "./setup/plugin.ts";
+import { folderOf, mcpEntry } from "./setup/standard-parts.ts";
 import type { Agent } from "./types.ts";
 
 /** One of the commands of a `run_commands` call. */
@@ -10,7 +10,9 @@ interface ClineEvent {
   cwd: string;
   command: string;
   output: string;
+  context?: string;
   lastWords?: string;
+  model?: string;
 }
 
 const SHOWN_CHARS = 8000;
@@ -18,38 +20,53 @@ const STATUS_LINE = /^\[Command exited with code (\d+)\]\n/;
 /** The client keeps the two ends of a longer output. */
 const KEPT_CHARS = 48_000;
 
-const PLUGIN = `
+const PLUGIN = `${CONTEXT_TRACKER}
+const contexts = new Map();
+const contextOf = ({ agentId }) => contexts.get(agentId) ?? contexts.set(agentId, new Context()).get(agentId);
+
 export default {
   name: "tc",
   manifest: { capabilities: ["hooks"] },
   hooks: {
+    beforeModel({ snapshot, request }) {
+      const results = request.messages.filter(({ role }) => role === "tool").flatMap(({ content }) => content);
+      contextOf(snapshot).check(new Map(results.map(({ toolCallId, output }) => [toolCallId, JSON.stringify(output)])));
+    },
     async afterTool({ toolCall, result, snapshot }) {
       if (toolCall.toolName !== "run_commands" || !Array.isArray(result.output)) return undefined;
-      const said = snapshot?.messages?.findLast(({ role }) => role === "assistant")?.content;
-      const lastWords = said?.findLast?.(({ type }) => type === "text")?.text;
-      const digested = async (run) => {
-        if (typeof run.result !== "string" || run.result.length < ${SHORTEST_BYTES}) return run;
-        const answer = await ask({ cwd: process.cwd(), command: run.query, output: run.result, lastWords });
-        return answer?.output ? { ...run, result: answer.output } : run;
-      };
-      return { result: { ...result, output: await Promise.all(result.output.map(digested)) } };
+      const context = contextOf(snapshot);
+      const reply = snapshot.messages?.findLast(({ role }) => role === "assistant");
+      const about = { lastWords: reply?.content?.findLast?.(({ type }) => type === "text")?.text, model: reply?.modelInfo?.id };
+      const output = [];
+      for (const run of result.output) {
+        const call = { cwd: process.cwd(), command: run.query, output: run.result, context: context.id };
+        // A command that was stopped has no output here, and memory misses that run.
+        const answer = run.success || run.result ? await ask({ ...call, ...about }) : context.renew();
+        output.push(answer?.output ? { ...run, result: answer.output } : run);
+      }
+      context.results.set(toolCall.toolCallId, JSON.stringify(output));
+      return { result: { ...result, output } };
     },
   },
 };
 `;
 
-async function hook({ cwd, command, output, lastWords }: ClineEvent): Promise<object | undefined> {
+async function hook({ cwd, command, output, context, lastWords, model }: ClineEvent): Promise<object | undefined> {
   const [status, exitCode] = STATUS_LINE.exec(output) ?? ["", "0"];
-  const caveat = output.length > KEPT_CHARS ? "[Cline had cut the middle out of this output before tc saw it]\n" : "";
-  const digest = await digestOf({ text: output.slice(status.length) }, command, () => ({
-    ...guessedQuery(lastWords),
+  const opening = status + (output.length > KEPT_CHARS ? cutNotice("Cline") : "");
+  const digest = await digestCommand({
     via: "cline",
     cwd,
+    command,
+    output: { text: output.slice(status.length) },
     exitCode: Number(exitCode),
-    maxChars: SHOWN_CHARS - status.length - caveat.length,
-    hostTokens: hostShows(SHOWN_CHARS),
-  }));
-  return digest && { output: status + caveat + digest.content };
+    session: context && `cline/${context}`,
+    model,
+    said: [lastWords],
+    shownChars: SHOWN_CHARS,
+    maxChars: SHOWN_CHARS - opening.length,
+  });
+  return digest ? { output: opening + digest } : undefined;
 }
 
 export default {
@@ -58,9 +75,8 @@ export default {
   hook,
   layout(place) {
     const folder = folderOf(place, ".cline", "CLINE_DIR");
-    const text = pluginPreamble(place, "cline") + PLUGIN;
     return {
-      parts: [{ kind: "file", name: "plugin", file: join(folder, "plugins", "tc.js"), text }],
+      parts: [pluginFile(place, "cline", join(folder, "plugins", "tc.js"), PLUGIN)],
       mcp: place.project ? undefined : mcpEntry(place, join(folder, "data", "settings", "cline_mcp_settings.json")),
       rules: { file: join(folder, "rules", "tc.md") },
       skills: join(folder, "skills"),

@@ -2,15 +2,19 @@
 // The transcript has it, and more of the output too. In code mode, no hook can replace anything.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf, guessedQuery, hostShows } from "../../conversation/tool-results/digest-of.ts";
-import { SHORTEST_BYTES } from "../../conversation/tool-results/limits.ts";
+import { forgetSession } from "../../store/session-log.ts";
 import { codexGateway } from "./codex-gateway.ts";
-import { folderOf, hookCommand, hookGroup, mcpEntry } from "./setup/standard-parts.ts";
-import { latestRows } from "./transcript.ts";
+import { cutNotice, digestCommand } from "./command-result.ts";
+import { hookCommand, inHostShell } from "./setup/hook-command.ts";
+import { folderOf, hookGroup, mcpEntry } from "./setup/standard-parts.ts";
+import { latestRows, onceWritten } from "./transcript.ts";
 import type { Agent } from "./types.ts";
+import { watchedSession } from "./watched-session.ts";
 
 interface CodexEvent {
+  /** A subagent has its own. */
   transcript_path?: string;
+  model?: string;
   cwd: string;
   tool_name: string;
   tool_use_id: string;
@@ -29,16 +33,14 @@ const FROM_SCRIPT = "exec-";
 const WAS_CUT = "Warning: truncated output";
 /** Codex moves a longer answer into a file. */
 const ANSWER_CHARS = 9000;
-/** The transcript is written beside the hook, and may be a moment behind. */
-const WAITS_MS = [0, 5, 20, 75];
+/** The last one is a command that had not ended when its call returned. No hook fires then, so memory misses the run. */
+const SIGNS_OF_LOSS = ['"type":"compacted"', '"type":"thread_rolled_back"', "Process running with session ID"];
 
 function executionOf({ transcript_path, tool_use_id }: CodexEvent): Execution | undefined {
-  for (const wait of WAITS_MS) {
-    Bun.sleepSync(wait);
-    const rows = latestRows<{ payload?: { item?: Execution } }>(transcript_path, tool_use_id);
-    const item = rows.map(({ payload }) => payload?.item).find((it) => it?.id === tool_use_id);
-    if (typeof item?.exit_code === "number") return item;
-  }
+  const rows = latestRows<{ payload?: { item?: Execution } }>(transcript_path, tool_use_id);
+  return rows
+    .map(({ payload }) => payload?.item)
+    .find((it) => it?.id === tool_use_id && typeof it.exit_code === "number");
 }
 
 function lastWords(transcript: string | undefined): string | undefined {
@@ -47,26 +49,33 @@ function lastWords(transcript: string | undefined): string | undefined {
 }
 
 async function hook(event: CodexEvent): Promise<object | undefined> {
-  const shown = event.tool_response;
-  if (event.tool_name !== "Bash" || typeof shown !== "string" || shown.length < SHORTEST_BYTES) return undefined;
-  const execution = event.tool_use_id.startsWith(FROM_SCRIPT) ? undefined : executionOf(event);
-  if (!execution) return undefined;
-  const text = shown.startsWith(WAS_CUT) ? (execution.aggregated_output ?? shown) : shown;
-  const digest = await digestOf({ text }, event.tool_input.command, () => ({
-    ...guessedQuery(lastWords(event.transcript_path)),
+  const { tool_response: shown, transcript_path: transcript, cwd, model } = event;
+  if (event.tool_name !== "Bash" || typeof shown !== "string" || !transcript) return undefined;
+  const session = `codex/${transcript}`;
+  const execution = event.tool_use_id.startsWith(FROM_SCRIPT) ? undefined : onceWritten(() => executionOf(event));
+  if (!execution) return void forgetSession(session);
+  const wasCut = shown.startsWith(WAS_CUT);
+  const text = wasCut ? (execution.aggregated_output ?? shown) : shown;
+  const digest = await digestCommand({
     via: "codex",
-    cwd: event.cwd,
+    cwd,
+    command: event.tool_input.command,
+    output: { text },
     exitCode: execution.exit_code,
-    maxChars: shown.startsWith(WAS_CUT) ? ANSWER_CHARS : undefined,
-    hostTokens: hostShows(shown.length),
-  }));
+    session: watchedSession(session, transcript, SIGNS_OF_LOSS),
+    callId: event.tool_use_id,
+    model,
+    said: [lastWords(transcript)],
+    shownChars: Buffer.byteLength(shown),
+    maxChars: wasCut ? ANSWER_CHARS : undefined,
+    accepts: ({ length }) => length <= ANSWER_CHARS,
+  });
   if (!digest) return undefined;
   const lineCount = Number(/^Total output lines: (\d+)/m.exec(shown)?.[1] ?? Infinity);
-  const isPartial = shown.startsWith(WAS_CUT) && text.split("\n").length < lineCount;
-  const caveat = isPartial ? "[Codex had cut the middle out of this output before tc saw it]\n" : "";
+  const notice = wasCut && text.split("\n").length < lineCount ? cutNotice("Codex") : "";
   return {
     continue: false,
-    stopReason: `Process exited with code ${execution.exit_code}\nOutput:\n${caveat}${digest.content}`,
+    stopReason: `Process exited with code ${execution.exit_code}\nOutput:\n${notice}${digest}`,
   };
 }
 
@@ -82,6 +91,8 @@ export default {
       mcp: mcpEntry(place, join(folder, "config.toml"), "mcp_servers"),
       // The link holds a key, which has no place in a project's files.
       gateway: place.project ? undefined : codexGateway(join(folder, "config.toml")),
+      // Its sandbox lets a command read without asking, and a rule would lift the sandbox.
+      allow: () => [],
       rules: { file: join(place.project ?? folder, "AGENTS.md") },
       skills: join(folderOf(place, ".agents"), "skills"),
       notes: [
@@ -95,6 +106,6 @@ export default {
     writeFileSync(transcript_path, JSON.stringify({ payload: { item: { id: "call", exit_code: 3 } } }));
     const call = { tool_name: "Bash", tool_use_id: "call", tool_input: { command: "./check" }, tool_response: text };
     const event: CodexEvent = { transcript_path, cwd: folder, ...call };
-    return [{ route: "hook", argv: ["sh", "-c", hookCommand(place, "codex")], event }];
+    return [{ route: "hook", argv: inHostShell(hookCommand(place, "codex")), event }];
   },
 } satisfies Agent<CodexEvent>;

@@ -12,17 +12,23 @@ export const AGENTS: Readonly<Record<string, () => Promise<{ default: Agent }>>>
   codex: () => import("./codex.ts"),
   gemini: () => import("./gemini/index.ts"),
   opencode: () => import("./opencode.ts"),
+  kilo: () => import("./kilo.ts"),
+  pi: () => import("./pi.ts"),
+  hermes: () => import("./hermes.ts"),
+  vibe: () => import("./vibe.ts"),
   copilot: () => import("./copilot.ts"),
   cline: () => import("./cline.ts"),
   cursor: () => import("./cursor.ts"),
   vscode: () => import("./vscode.ts"),
   zed: () => import("./zed.ts"),
+  devin: () => import("./devin.ts"),
   windsurf: () => import("./windsurf.ts"),
   kiro: () => import("./kiro.ts"),
   continue: () => import("./continue.ts"),
   openhands: () => import("./openhands.ts"),
   aider: () => import("./aider.ts"),
   "swe-agent": () => import("./swe-agent.ts"),
+  agents: () => import("./agents-md.ts"),
 };
 
 /** An agent's answer to one call of its hook, if it has any. Claude Code's hook is the busiest, and is built in. */

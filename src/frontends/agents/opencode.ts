@@ -1,12 +1,14 @@
-// opencode has plugins in place of hooks. tc's hands each shell result to `tc hook opencode`.
+// opencode has plugins in place of hooks. tc's hands each shell result to `tc hook opencode`. Kilo is a fork of it.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { digestOf, guessedQuery, hostShows } from "../../conversation/tool-results/digest-of.ts";
 import { forgetSession } from "../../store/session-log.ts";
-import { mcpEntry, pluginPreamble, xdgConfig } from "./setup/standard-parts.ts";
-import type { Agent } from "./types.ts";
+import { xdgConfig } from "../../system/app-folders.ts";
+import { digestCommand } from "./command-result.ts";
+import { pluginFile } from "./setup/plugin.ts";
+import { mcpEntry } from "./setup/standard-parts.ts";
+import type { Agent, Entry, Layout, Place } from "./types.ts";
 
-interface OpencodeEvent {
+export interface OpencodeEvent {
   /** A subagent has a session of its own. */
   sessionID: string;
   /** Missing when the session's context has lost something, or a run was missed. */
@@ -18,6 +20,8 @@ interface OpencodeEvent {
     /** The whole output, when `output` is only its end. */
     outputPath?: string;
     lastWords?: string;
+    description?: string;
+    model?: string;
   };
 }
 
@@ -42,13 +46,16 @@ const PLUGIN = `
 const taken = (globalThis[Symbol.for("tokcut.taken")] ??= new WeakSet());
 
 export const Tokcut = async ({ directory }) => {
-  const lastWords = new Map();
+  const [lastWords, models] = [new Map(), new Map()];
   const forget = async ({ sessionID }) => void (await ask({ sessionID }));
   return {
     "experimental.text.complete": async ({ sessionID }, { text }) => void lastWords.set(sessionID, text),
+    "chat.params": async ({ sessionID, agent, model }) => void (agent !== "title" && models.set(sessionID, model?.id)),
     "experimental.session.compacting": forget,
     event: async ({ event: { type, properties } }) => {
       if (/^(session.compacted|message(.part)?.removed)$/.test(type)) await forget(properties);
+      // An old result that is pruned keeps its place, but not its text.
+      else if (properties?.part?.state?.time?.compacted) await forget(properties.part);
     },
     "tool.execute.after": async ({ tool, sessionID, args }, result) => {
       if (tool !== "bash" || !result || taken.has(result)) return;
@@ -56,54 +63,63 @@ export const Tokcut = async ({ directory }) => {
       const { output, metadata: { exit, outputPath } = {} } = result;
       if (typeof exit !== "number") return forget({ sessionID });
       const call = { cwd: args.workdir ?? directory, command: args.command, output, exit, outputPath };
-      const answer = await ask({ sessionID, call: { ...call, lastWords: lastWords.get(sessionID) } });
+      const about = { lastWords: lastWords.get(sessionID), description: args.description, model: models.get(sessionID) };
+      const answer = await ask({ sessionID, call: { ...call, ...about } });
       if (answer?.output) result.output = answer.output;
     },
   };
 };
 `;
 
-async function hook({ sessionID, call }: OpencodeEvent): Promise<object | undefined> {
-  const session = `opencode/${sessionID}`;
-  if (!call) return void forgetSession(session);
-  const { output: text, outputPath: file } = call;
-  if (file && !(await endsLike(file, text))) return undefined;
-  // Memory compares a run with the command's last one, so it must learn even of a short run.
-  const digest = await digestOf(file ? { file } : { text, evenIfShort: true }, call.command, () => ({
-    ...guessedQuery(call.lastWords),
-    session,
-    via: "opencode",
-    cwd: call.cwd,
+async function hook(via: string, { sessionID, call }: OpencodeEvent): Promise<object | undefined> {
+  const session = `${via}/${sessionID}`;
+  if (!call || (call.outputPath && !(await endsLike(call.outputPath, call.output)))) return void forgetSession(session);
+  const { output: text, outputPath: file, cwd, command, model } = call;
+  const output = await digestCommand({
+    via,
+    cwd,
+    command,
+    output: file ? { file } : { text },
     exitCode: call.exit,
+    session,
+    model,
+    said: [call.lastWords, call.description],
+    shownChars: Buffer.byteLength(text),
     maxChars: SHOWN_CHARS,
-    hostTokens: hostShows(Buffer.byteLength(text)),
-  }));
-  // The client does not cut a plugin's result, so one that is too long would be shown whole.
-  return digest && digest.content.length <= SHOWN_CHARS ? { output: digest.content } : undefined;
+  });
+  return output ? { output } : undefined;
 }
 
-export default {
-  title: "opencode",
-  signs: { programs: ["opencode"], folders: [".config/opencode"] },
-  hook,
-  layout(place) {
-    const { program, project } = place;
-    const root = project ?? join(xdgConfig(place), "opencode");
-    const folder = project ? join(project, ".opencode") : root;
-    const settings = join(root, existsSync(join(root, "opencode.jsonc")) ? "opencode.jsonc" : "opencode.json");
-    const text = pluginPreamble(place, "opencode") + PLUGIN;
-    return {
-      parts: [{ kind: "file", name: "plugin", file: join(folder, "plugins", "tc.js"), text }],
-      mcp: { ...mcpEntry(place, settings, "mcp"), value: { type: "local", command: [program, "mcp"] } },
-      rules: { file: join(root, "AGENTS.md") },
-      skills: join(folder, "skills"),
-    };
-  },
-  selfTests({ program }, { text, folder }) {
-    const event: OpencodeEvent = {
-      sessionID: "doctor",
-      call: { cwd: folder, command: "./check", output: text, exit: 3 },
-    };
-    return [{ route: "plugin's hook", argv: [program, "hook", "opencode"], event }];
-  },
-} satisfies Agent<OpencodeEvent>;
+function layout(name: string, place: Place): Layout {
+  const { program, typedName, home, project } = place;
+  const root = project ?? join(xdgConfig(home), name);
+  const folder = project ? join(project, `.${name}`) : root;
+  const file = join(root, existsSync(join(root, `${name}.jsonc`)) ? `${name}.jsonc` : `${name}.json`);
+  const allowance = (command: string): Entry => {
+    const pattern = `${typedName} ${command} *`;
+    return { kind: "member", name: `permission ${pattern}`, file, at: ["permission", "bash", pattern], value: "allow" };
+  };
+  return {
+    parts: [pluginFile(place, name, join(folder, "plugins", "tc.js"), PLUGIN)],
+    mcp: { ...mcpEntry(place, file, "mcp"), value: { type: "local", command: [program, "mcp"] } },
+    allow: (commands) => commands.map(allowance),
+    rules: { file: join(root, "AGENTS.md") },
+    skills: join(folder, "skills"),
+  };
+}
+
+/** opencode under the `name` that a fork gives its program and its files. */
+export function opencodeAs(name: string, title: string): Agent<OpencodeEvent> {
+  return {
+    title,
+    signs: { programs: [name], folders: [`.config/${name}`] },
+    hook: (event) => hook(name, event),
+    layout: (place) => layout(name, place),
+    selfTests({ program }, { text, folder, command }) {
+      const event: OpencodeEvent = { sessionID: "doctor", call: { cwd: folder, command, output: text, exit: 3 } };
+      return [{ route: "plugin's hook", argv: [program, "hook", name], event }];
+    },
+  };
+}
+
+export default opencodeAs("opencode", "opencode");

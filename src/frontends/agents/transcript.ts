@@ -28,3 +28,15 @@ export function* latestRows<Row>(path: string | undefined, needle: string): Gene
     end = start;
   }
 }
+
+/** A transcript is written beside the hook, and may be a moment behind. */
+const WAITS_MS = [0, 5, 20, 75];
+
+/** What `find` finds in a transcript, once it is there. */
+export function onceWritten<Found>(find: () => Found | undefined): Found | undefined {
+  for (const wait of WAITS_MS) {
+    if (wait) Bun.sleepSync(wait);
+    const found = find();
+    if (found) return found;
+  }
+}

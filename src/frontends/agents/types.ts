@@ -31,7 +31,7 @@ export interface Block extends InFile {
   header?: string;
 }
 
-/** A value in a JSON or TOML file: the `member` at the keys `at`, or an `item` of the JSON list there. */
+/** A value in a JSON, TOML or YAML file: the `member` at the keys `at`, or an `item` of the list there. */
 export interface Entry extends InFile {
   kind: "member" | "item";
   at: string[];
@@ -68,9 +68,16 @@ export interface GatewayRoute {
 export interface Layout {
   /** The hooks, plugins or wrapped commands. An agent without any gets the MCP server and rules. */
   parts?: Part[];
+  /** Its parts cannot reach a command's output, so it gets the MCP server and rules all the same. */
+  needsMcp?: boolean;
   mcp?: Part;
+  /** Parts that an earlier set-up wrote elsewhere, to take out. */
+  retired?: Part[];
+  /** The rules that let it run these commands of tc's without asking. */
+  allow?(commands: string[]): Part[];
   gateway?: GatewayRoute;
-  rules?: Pick<Block, "file" | "header">;
+  /** `programName` is what the rules call tc, if not `typedName`. */
+  rules?: Pick<Block, "file" | "header"> & { programName?: string };
   /** The folder of skills. */
   skills?: string;
   /** What the user must still do or know. */
@@ -87,10 +94,11 @@ export interface SelfTest {
   resultFile?(output: string): string;
 }
 
-/** What a self-test plays: a long output, which `./check` in the scratch `folder` prints before it exits 3. */
+/** What a self-test plays: a long output, which `command` in the scratch `folder` prints before it exits 3. */
 export interface Sample {
   text: string;
   folder: string;
+  command: string;
 }
 
 /** A coding agent. `Event` is what its hook sends. */
@@ -98,7 +106,11 @@ export interface Agent<Event = never> {
   title: string;
   /** Programs on PATH and folders under HOME, any of which shows that the agent is installed. */
   signs: { programs?: string[]; folders?: string[] };
+  /** It has no settings for all projects. */
+  isPerProject?: boolean;
   layout(place: Place): Layout;
+  /** Throws a `UserError` if no route could work at this place. */
+  checkPlace?(place: Place): void;
   /** Answers one hook call. No answer leaves everything as it was. */
   hook?(event: Event): Promise<object | undefined>;
   selfTests?(place: Place, sample: Sample): SelfTest[];

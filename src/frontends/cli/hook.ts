@@ -4,9 +4,12 @@ import { answerHook } from "../agents/index.ts";
 import { readAll, STDIN, STDOUT, write } from "./io.ts";
 
 async function answerEvent(name: string): Promise<void> {
-  const event = JSON.parse(readAll(STDIN).toString());
+  // PowerShell may put a byte order mark before the event, and may read the reply in a legacy code page.
+  const event = JSON.parse(readAll(STDIN).toString().trimStart());
   const reply = await answerHook(name, event);
-  if (reply) write(STDOUT, `${JSON.stringify(reply)}\n`);
+  if (!reply) return;
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  write(STDOUT, `${JSON.stringify(reply).replace(/[\u0080-\uffff]/g, escaped)}\n`);
 }
 
 /** Whether a hook's event waits on standard input. */

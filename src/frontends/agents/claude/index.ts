@@ -4,9 +4,10 @@
  * The hook's entry is hook.ts, which loads none of this file.
  */
 import { realpathSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { projectOf } from "../../../system/files.ts";
-import { shellWord } from "../../../system/shell.ts";
+import { outsideCellar, shellWord } from "../../../system/shell.ts";
+import { IS_WINDOWS } from "../../../system/windows.ts";
 import { folderOf, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
 import type { Agent, Entry, Part, Place } from "../types.ts";
 import { hasOpenSession, type Layer, layersOf, userFolder } from "./settings.ts";
@@ -72,20 +73,19 @@ function prefixParts(place: Place): Part[] {
   ];
 }
 
-/** The footer's command must run unprompted, and the client's PATH may lead it to use the full path. */
-function showRules({ program, typedName }: Place, file: string): Entry[] {
-  const rule = (name: string): string => `Bash(${name} show *)`;
+/** The client's PATH may not be the user's, so the rules cover each name by which a footer could call tc. */
+function allowRules({ program, typedName }: Place, file: string, command: string): Entry[] {
+  const paths = [program, outsideCellar(realpathSync(program))].map((path) => shellWord(path.replaceAll(sep, "/")));
   const plain = [typedName].filter((name) => !name.includes("/"));
-  const current = new Set([...plain, shellWord(program), shellWord(realpathSync(program))].map(rule));
-  const isOutdated = (found: unknown): boolean =>
-    /^Bash\((?:'?\/.*\/)?(?:tc|tokcut)'? show \*\)$/.test(String(found)) && !current.has(String(found));
+  const current = new Set([...plain, ...paths].map((name) => `Bash(${name} ${command} *)`));
+  const anyName = new RegExp(`^Bash\\((?:'?(?:\\w:)?[/\\\\].*[/\\\\])?(?:tc|tokcut)(?:\\.exe)?'? ${command} \\*\\)$`);
   return [...current].map((value) => ({
     kind: "item",
     name: `permission ${value}`,
     file,
     at: ["permissions", "allow"],
     value,
-    isOurs: isOutdated,
+    isOurs: (found) => anyName.test(String(found)) && !current.has(String(found)),
   }));
 }
 
@@ -103,8 +103,10 @@ export default {
     );
     const servers = project ? join(project, ".mcp.json") : join(process.env.CLAUDE_CONFIG_DIR || home, ".claude.json");
     return {
-      parts: [...(process.platform === "win32" ? [] : prefixParts(place)), ...groups, ...showRules(place, file)],
+      parts: [...(IS_WINDOWS ? [] : prefixParts(place)), ...groups, ...allowRules(place, file, "show")],
       mcp: mcpEntry(place, servers),
+      allow: (commands) => commands.flatMap((command) => allowRules(place, file, command)),
+      notes: IS_WINDOWS ? ["On Windows, a command that fails is not digested: no hook can replace its output."] : [],
       rules: { file: join(folder, "rules", "tc.md") },
       skills: join(folder, "skills"),
     };
@@ -120,10 +122,12 @@ export default {
       tool_response: { stdout: text, stderr: "", interrupted: false },
     };
     const script = "true && eval ./check && pwd -P >| /dev/null";
-    return [
-      { route: "hook", argv: [place.program, ...HOOK_ARGS], event },
-      { route: "shell prefix", argv: [shimFile(place.home), script], env: { SHELL: "/bin/sh", [EARLIER_PREFIX]: "" } },
-    ];
+    const prefix = {
+      route: "shell prefix",
+      argv: [shimFile(place.home), script],
+      env: { SHELL: "/bin/sh", [EARLIER_PREFIX]: "" },
+    };
+    return [{ route: "hook", argv: [place.program, ...HOOK_ARGS], event }, ...(IS_WINDOWS ? [] : [prefix])];
   },
 
   obstacles(place) {

@@ -3,26 +3,28 @@
  * and the client is told to read that.
  */
 import { readdirSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { digestOf, guessedQuery, hostShows } from "../../../conversation/tool-results/digest-of.ts";
-import { SHORTEST_BYTES } from "../../../conversation/tool-results/limits.ts";
+import { forgetSession } from "../../../store/session-log.ts";
 import { hashOf, writePrivate } from "../../../system/files.ts";
 import { programName } from "../../../system/shell.ts";
-import { hookCommand, hookGroup, mcpEntry } from "../setup/standard-parts.ts";
-import { latestRows } from "../transcript.ts";
-import type { Agent } from "../types.ts";
+import { digestCommand } from "../command-result.ts";
+import { hookCommand, inHostShell } from "../setup/hook-command.ts";
+import { hookGroup, mcpEntry, OWN_FILE_MARK } from "../setup/standard-parts.ts";
+import type { Agent, OwnFile, Place } from "../types.ts";
+import { contextOf, SHELL, sessionName } from "./context.ts";
 import { fileWithholdingReadFile } from "./read-file.ts";
 
 interface GeminiEvent {
   hook_event_name: string;
   transcript_path: string;
+  timestamp?: string;
   cwd: string;
   tool_name: string;
-  tool_input: { command?: string };
+  tool_input: { command?: string; description?: string; is_background?: boolean };
   tool_response: { llmContent: unknown };
 }
 
-const SHELL = "run_shell_command";
 /** The client's frame around the output says that it is untrusted, and holds the exit code. Both are kept. */
 const OPENING = /^<untrusted_context[^>]*>\nOutput: /;
 const CLOSING = /(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*)*\n<\/untrusted_context>$/;
@@ -35,12 +37,7 @@ const PATH_NOTE =
   "Put tc on PATH as `tokcut`. Footers otherwise name its full path, and Gemini CLI asks before it runs a path from a tool's output.";
 
 const userFolder = (home: string): string => join(process.env.GEMINI_CLI_HOME || home, ".gemini");
-const foldersAt = (cwd: string): string[] => [userFolder(process.env.HOME ?? ""), join(cwd, ".gemini")];
-
-function lastWords(transcript: string): string | undefined {
-  const rows = latestRows<{ content?: unknown }>(transcript, '"type":"gemini"');
-  return rows.find(({ content }) => typeof content === "string" && content !== "")?.content as string | undefined;
-}
+const foldersAt = (cwd: string): string[] => [userFolder(homedir()), join(cwd, ".gemini")];
 
 /** Saves the text where the client may read it, for as long as it needs to. */
 function handOver(transcript: string, text: string): string {
@@ -53,27 +50,49 @@ function handOver(transcript: string, text: string): string {
   return path;
 }
 
+function isReadable(text: string): boolean {
+  const lines = text.split("\n");
+  return lines.length <= READABLE.lines && lines.every((line) => line.length <= READABLE.lineChars);
+}
+
 async function hook(event: GeminiEvent): Promise<object | undefined> {
-  const whole = event.tool_name === SHELL && event.transcript_path ? event.tool_response.llmContent : undefined;
-  const opening = typeof whole === "string" && whole.length >= SHORTEST_BYTES ? OPENING.exec(whole)?.[0] : undefined;
-  if (typeof whole !== "string" || !opening) return undefined;
-  const closing = CLOSING.exec(whole.slice(-LONGEST_CLOSING))?.[0];
-  if (!closing || fileWithholdingReadFile(foldersAt(event.cwd))) return undefined;
-  const text = whole.slice(opening.length, -closing.length);
-  const digest = await digestOf({ text }, event.tool_input.command, () => ({
-    ...guessedQuery(lastWords(event.transcript_path)),
+  const { transcript_path: transcript, cwd, tool_input: input } = event;
+  if (event.tool_name !== SHELL || !transcript) return undefined;
+  const whole = String(event.tool_response.llmContent);
+  const [opening, closing] = [OPENING.exec(whole)?.[0], CLOSING.exec(whole.slice(-LONGEST_CLOSING))?.[0]];
+  if (!opening || !closing || input.is_background || fileWithholdingReadFile(foldersAt(cwd))) {
+    return void forgetSession(sessionName(transcript));
+  }
+  const framed = (text: string): string => opening + text.trimEnd() + closing;
+  const { lastWords, ...context } = contextOf(transcript, input.command);
+  const digest = await digestCommand({
+    ...context,
     via: "gemini",
-    cwd: event.cwd,
+    callId: closing + event.timestamp,
+    cwd,
+    command: input.command,
+    output: { text: whole.slice(opening.length, -closing.length) },
     exitCode: Number(/^Exit Code: (\d+)/m.exec(closing)?.[1] ?? 0),
+    said: [lastWords, input.description],
+    shownChars: SHOWN_CHARS,
     maxChars: SHOWN_CHARS - opening.length - closing.length,
-    hostTokens: hostShows(SHOWN_CHARS),
-  }));
+    accepts: (text) => isReadable(framed(text)),
+  });
   if (!digest) return undefined;
-  const replaced = opening + digest.content.trimEnd() + closing;
-  const lines = replaced.split("\n");
-  if (lines.length > READABLE.lines || lines.some((line) => line.length > READABLE.lineChars)) return undefined;
-  const tailToolCallRequest = { name: "read_file", args: { file_path: handOver(event.transcript_path, replaced) } };
+  const tailToolCallRequest = { name: "read_file", args: { file_path: handOver(transcript, framed(digest)) } };
   return { hookSpecificOutput: { hookEventName: "AfterTool", tailToolCallRequest } };
+}
+
+/** The lowest priority, so that any rule of the user's comes first. */
+function policy({ home, typedName }: Place, commands: string[]): OwnFile {
+  const text = `# ${OWN_FILE_MARK}
+[[rule]]
+toolName = "${SHELL}"
+commandPrefix = ${JSON.stringify(commands.map((command) => `${typedName} ${command}`))}
+decision = "allow"
+priority = 0
+`;
+  return { kind: "file", name: "permissions", file: join(userFolder(home), "policies", "tc.toml"), text };
 }
 
 export default {
@@ -87,6 +106,8 @@ export default {
     return {
       parts: [hookGroup(file, "AfterTool", "gemini", { matcher: SHELL, hooks })],
       mcp: mcpEntry(place, file),
+      // It loads no policy from a project.
+      allow: place.project ? undefined : (commands) => [policy(place, commands)],
       rules: { file: join(place.project ?? folder, "GEMINI.md") },
       skills: join(folder, "skills"),
       notes: programName().includes("/") ? [PATH_NOTE] : [],
@@ -103,7 +124,7 @@ export default {
     };
     const resultFile = (answer: string): string =>
       JSON.parse(answer).hookSpecificOutput.tailToolCallRequest.args.file_path;
-    return [{ route: "hook", argv: ["sh", "-c", hookCommand(place, "gemini")], event, resultFile }];
+    return [{ route: "hook", argv: inHostShell(hookCommand(place, "gemini")), event, resultFile }];
   },
   obstacles({ project }) {
     const file = fileWithholdingReadFile(foldersAt(project ?? "."));

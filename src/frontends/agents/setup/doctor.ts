@@ -3,13 +3,13 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadSettings } from "../../../config/settings.ts";
-import { messageOf } from "../../../system/errors.ts";
-import { statePaths } from "../../../system/files.ts";
+import { messageOf, orNothing } from "../../../system/errors.ts";
+import { hashOf, statePaths } from "../../../system/files.ts";
 import { programName } from "../../../system/shell.ts";
 import { assertWritable } from "./files.ts";
 import { greetGateway, howToStart } from "./gateway.ts";
 import { isSetUp, shortPath } from "./init.ts";
-import { planInstall } from "./plan.ts";
+import { type Change, planInstall } from "./plan.ts";
 import { receiptOf } from "./receipts.ts";
 import { everyTarget, isOnThisMachine, placeHere, type Target, wantsMcp } from "./selection.ts";
 import { greetServer, runSelfTest, sampleIn } from "./self-test.ts";
@@ -61,7 +61,8 @@ async function tryRoutes({ agent, place }: Target, hasServer: boolean, remedy: s
     const failure = `The MCP server does not work: %s. ${remedy}`;
     return [...checks, await attempt("the MCP server answers", failure, () => greetServer(place, sample))];
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    // Windows keeps a folder for as long as a program that is ending has it open.
+    orNothing(() => rmSync(folder, { recursive: true, force: true }));
   }
 }
 
@@ -76,11 +77,21 @@ async function checkTarget(current: Target): Promise<Check[]> {
   const target = { ...current, place };
 
   const { changes, receipt } = planInstall(target);
-  const altered = changes.flatMap(({ file, added }) =>
-    added.map(({ name }) =>
-      fault(`In ${shortPath(file, place)}, the ${name} is missing, altered or outdated. ${remedy}`),
-    ),
+  // An earlier version may have left out a part, or written it otherwise. Its set-up goes on working.
+  const files = receiptOf(current)?.files;
+  const isEarlier = ({ file, from, to }: Change, part: string): boolean =>
+    files !== undefined &&
+    (!files[file]?.parts.includes(part) || (from !== to && files[file].after === hashOf(from ?? "")));
+  const altered = changes.flatMap((change) =>
+    change.added
+      .filter(({ name }) => !isEarlier(change, name))
+      .map(({ name }) =>
+        fault(`In ${shortPath(change.file, place)}, the ${name} is missing, altered or outdated. ${remedy}`),
+      ),
   );
+  const state: Check = changes.some(({ added }) => added.length)
+    ? note(`Its entries are intact, but this version would write others. ${remedy}`)
+    : { level: "ok", text: "its entries are intact" };
   const obstacles = (agent.obstacles?.(place) ?? []).map(fault);
   // What has been altered is not run.
   if (altered.length) return [...altered, ...obstacles];
@@ -90,7 +101,7 @@ async function checkTarget(current: Target): Promise<Check[]> {
     const failure = `The gateway does not answer (%s). Start ${howToStart(layout.gateway, receipt.extras)}.`;
     routes.push(await attempt("the gateway answers", failure, () => greetGateway(receipt.extras)));
   }
-  return [{ level: "ok", text: "its entries are intact" }, ...routes, ...obstacles, ...(layout.notes ?? []).map(note)];
+  return [state, ...routes, ...obstacles, ...(layout.notes ?? []).map(note)];
 }
 
 /** Checks tc's own state, and each agent that is set up for the user or for this project. */
@@ -99,7 +110,9 @@ export async function doctor(): Promise<Finding[]> {
   const [user, project] = [placeHere(false), placeHere(true)];
   const places = project.project === user.home ? [user] : [user, project];
   const targets = (await Promise.all(places.map(everyTarget))).flat();
-  const active = targets.filter(isSetUp);
+  const isListedTwice = ({ name, agent }: Target, index: number): boolean =>
+    agent.isPerProject === true && targets.findIndex((it) => it.name === name) < index;
+  const active = targets.filter((target, index) => !isListedTwice(target, index) && isSetUp(target));
   for (const target of active) {
     const subject = target.agent.title + (target.place.project ? " (this project)" : "");
     const checks = await checkTarget(target).catch((error) => [fault(messageOf(error))]);

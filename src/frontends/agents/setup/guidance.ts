@@ -29,8 +29,23 @@ lines, and the footer names the stored original. Fetch from it instead of runnin
 | A search of the original | \`${tc} show ID --grep RE -C 3\` |
 | An earlier output | \`${tc} recall WORDS\` |
 | One command's output, unchanged | \`TC_RAW=1 COMMAND\` |
+| The code for a task, an error or a name | \`${tc} search WORDS\` |
+| A name's uses | \`${tc} refs NAME\` |
 | What a file defines | \`${tc} outline FILE\` |
-| One definition | \`${tc} symbol NAME\` |
-| A repository's main files | \`${tc} map --query TEXT\` |
+| Definitions by name | \`${tc} symbol A B\` |
+| A repository's main files | \`${tc} map\` |
 `;
 }
+
+/** The commands that `--search` allows. */
+export const READING_COMMANDS = ["search", "refs", "symbol", "outline", "read", "map"];
+
+/** What a user must know before allowing them. */
+export const WHAT_THEY_READ = `tc ${READING_COMMANDS.join(", ")} change no file of yours, but can read any file that you can. The agent's own rules on which files it may read do not cover them.`;
+
+export function searchRules(tc: string): string {
+  return `- To find code, try \`${tc} search WORDS\` before grep: it prints the best definitions. Also \`refs NAME\`, \`symbol A B\`, \`read FILE 10-20,80-95\`.\n`;
+}
+
+export const MCP_SEARCH_RULES =
+  "- To find code, try the `tc` server's `search` before grep: it returns the best definitions. Its `refs` finds a name's uses.\n";

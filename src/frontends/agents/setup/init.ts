@@ -1,9 +1,10 @@
 // `tc init`: chooses the agents, plans each one's changes, makes them, and says what happened.
+import { sep } from "node:path";
 import { messageOf, UserError } from "../../../system/errors.ts";
 import { programName } from "../../../system/shell.ts";
 import type { Part, Place } from "../types.ts";
 import { howToStart } from "./gateway.ts";
-import { LEAN_RULES, MCP_RULES } from "./guidance.ts";
+import { LEAN_RULES, MCP_RULES, WHAT_THEY_READ } from "./guidance.ts";
 import { addPart } from "./parts.ts";
 import { type Change, carryOut, planInstall, planUninstall } from "./plan.ts";
 import { receiptOf } from "./receipts.ts";
@@ -13,6 +14,8 @@ import {
   isOnThisMachine,
   partsOf,
   placeHere,
+  reliesOnMcp,
+  searchRulesFor,
   type Target,
   targetFor,
   wantsMcp,
@@ -37,8 +40,10 @@ export interface InitOutcome {
 const RUN_QUESTION =
   "Turn on the MCP `run` tool? It starts programs from an allowlist, and the agent's shell rules do not cover it.";
 
+const SEARCH_QUESTION = `${WHAT_THEY_READ}\nTell the agent to find code with them, and let it run them without asking?`;
+
 export const shortPath = (path: string, { home }: Place): string =>
-  path.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 
 const indented = (text: string): string => text.replace(/^(?=.)/gm, "    ");
 const namesOf = (parts: Part[]): string => parts.map(({ name }) => name).join(", ");
@@ -59,8 +64,16 @@ function describe({ file, from, to, added, removed }: Change, place: Place): str
 function notesFor({ agent, place }: Target, extras: Extras): string[] {
   const layout = agent.layout(place);
   const here = place.project ? "for one project" : "for all projects";
-  const notes = [...(layout.notes ?? []), ...(agent.obstacles?.(place) ?? [])];
-  const rules = [!layout.parts && MCP_RULES, extras.lean && LEAN_RULES].filter(Boolean).join("");
+  const notes = [...(agent.obstacles?.(place) ?? []), ...(layout.notes ?? [])];
+  const chosen = [
+    reliesOnMcp(layout) && MCP_RULES,
+    extras.search && searchRulesFor(layout, place)[1],
+    extras.lean && LEAN_RULES,
+  ];
+  const rules = chosen.filter(Boolean).join("");
+  if (extras.search && layout.allow) notes.push(WHAT_THEY_READ);
+  if (extras.search && !layout.allow)
+    notes.push("tc adds no permission for it: its own rules say whether it asks before a search.");
   if (rules && !layout.rules)
     notes.push(`It has no rules file ${here}. Paste this into its rules:\n${indented(rules)}`);
   if (extras.gateway && !layout.gateway) notes.push(`tc cannot point it at the gateway ${here}, so that was left out.`);
@@ -69,7 +82,7 @@ function notesFor({ agent, place }: Target, extras: Extras): string[] {
   }
   if (extras.skill && !layout.skills) notes.push(`It has no folder of skills ${here}, so the skill was left out.`);
   if ((extras.mcp || extras.run) && !layout.mcp) notes.push(`It has no MCP settings ${here}, so those were left out.`);
-  if (layout.mcp && !layout.parts && !extras.run)
+  if (layout.mcp && reliesOnMcp(layout) && !extras.run)
     notes.push("The MCP `run` tool is the only way to digest its commands: --mcp-run.");
   return notes;
 }
@@ -86,7 +99,16 @@ function snippets(target: Target, { extras }: InitOptions): string {
   return `${target.agent.title}\n${sections.join("")}${listed(notesFor(target, extras))}`;
 }
 
+function checkPlace({ agent, place }: Target): void {
+  try {
+    agent.checkPlace?.(place);
+  } catch (error) {
+    throw new UserError(`${agent.title} cannot be set up: ${messageOf(error)}.`);
+  }
+}
+
 function change(target: Target, { extras, uninstall, dryRun }: InitOptions): string {
+  if (!uninstall) checkPlace(target);
   const plan = uninstall ? planUninstall(target) : planInstall(target, extras);
   const backups = dryRun ? undefined : carryOut(plan);
   const lines = plan.changes.map((it) => {
@@ -95,7 +117,10 @@ function change(target: Target, { extras, uninstall, dryRun }: InitOptions): str
     return describe(it, target.place) + indented(detail);
   });
   const idle = uninstall ? "nothing to remove" : "nothing to change";
-  const done = uninstall ? "removed" : `set up. Restart it, and check with \`${programName()} doctor\`.`;
+  const ready = target.agent.obstacles?.(target.place).length
+    ? "its files are written, but it will not work in full until you act on the note below."
+    : `set up. Restart it, and check with \`${programName()} doctor\`.`;
+  const done = uninstall ? "removed" : ready;
   const state = lines.length === 0 ? idle : dryRun ? "a dry run, so nothing was changed" : done;
   const notes = plan.receipt ? notesFor(target, plan.receipt.extras) : [];
   for (const { file } of plan.postponed ?? []) {
@@ -127,15 +152,26 @@ function answerOnRun(targets: Target[], { extras, uninstall, dryRun, print, conf
   return asks && confirm?.(RUN_QUESTION) ? { run: true } : {};
 }
 
+/** Asked for an agent's first set-up only. */
+function answerOnSearch(targets: Target[], { extras, uninstall, dryRun, print, confirm }: InitOptions): Target[] {
+  const fresh = targets.filter((target) => !receiptOf(target) && target.agent.layout(target.place).rules);
+  const asks = extras.search === undefined && !uninstall && !dryRun && !print && fresh.length > 0;
+  return asks && confirm?.(SEARCH_QUESTION) ? fresh : [];
+}
+
 /** Sets up, or removes, the named agents. One that fails does not stop the others. */
 export async function init(names: string[], options: InitOptions): Promise<InitOutcome[]> {
   const targets = await targetsFor(names, options);
   if (targets.length === 0) return [{ text: "No agent is set up, so there is nothing to remove.\n" }];
   const answer = answerOnRun(targets, options);
+  const searchers = answerOnSearch(targets, options);
   return targets.map((target) => {
     try {
       const hasServer = wantsMcp(target.agent.layout(target.place), options.extras);
-      const own = { ...options, extras: { ...options.extras, ...(hasServer && answer) } };
+      const own = {
+        ...options,
+        extras: { ...options.extras, ...(hasServer && answer), ...(searchers.includes(target) && { search: true }) },
+      };
       return { text: (options.print ? snippets : change)(target, own) };
     } catch (error) {
       return { text: `${messageOf(error)}\n`, failed: true };

@@ -4,6 +4,7 @@ import type { Block, OwnFile, Part } from "../types.ts";
 import { addToJson, removeFromJson } from "./json.ts";
 import { OWN_FILE_MARK } from "./standard-parts.ts";
 import { addToToml, removeFromToml } from "./toml.ts";
+import { addToYaml, removeFromYaml } from "./yaml.ts";
 
 const BYTE_ORDER_MARK = "\ufeff";
 
@@ -54,6 +55,7 @@ export function addPart(text: string, part: Part): string {
   return asSaved(text, (plain) => {
     if (part.kind === "block") return addBlock(plain, part);
     if (part.kind === "rewrite") return part.add(plain);
+    if (part.file.endsWith(".yaml")) return addToYaml(plain, part);
     return part.file.endsWith(".toml") ? addToToml(plain, part) : addToJson(plain, part);
   });
 }
@@ -64,6 +66,7 @@ export function removePart(text: string, part: Part): string {
   return asSaved(text, (plain) => {
     if (part.kind === "block") return removeBlock(plain, part);
     if (part.kind === "rewrite") return part.remove(plain);
+    if (part.file.endsWith(".yaml")) return removeFromYaml(plain, part);
     return part.file.endsWith(".toml") ? removeFromToml(plain, part) : removeFromJson(plain, part);
   });
 }

@@ -53,7 +53,9 @@ function planFile({ file, wanted, unwanted, record, sharers, folders }: FileTask
   const stripped = without([...wanted, ...unwanted]);
   const isAsLeft = record?.after === hashOf(text) && sharers.length === 0;
   // Taking a block out cannot tell whether the file had ended in a line break.
-  const alike = [record, ...sharers].find((it) => it?.before?.trimEnd() === stripped.trimEnd())?.before;
+  const earlier = [record, ...sharers].flatMap((it) => [it?.first, it?.before]);
+  const alike = earlier.find((it) => it?.trimEnd() === stripped.trimEnd());
+  const first = record ? record.first : sharers.map((it) => it.first ?? it.before)[0];
   const before = isAsLeft ? record.before : stripped === text ? from : (alike ?? (stripped || undefined));
   const to = wanted.length ? wanted.reduce(addPart, without(unwanted)) || from : before;
 
@@ -64,7 +66,7 @@ function planFile({ file, wanted, unwanted, record, sharers, folders }: FileTask
   const parts = wanted.map(({ name }) => name);
   return {
     change: to !== from || lostMode ? { file, from, to, mode, added, removed, folders } : undefined,
-    record: wanted.length ? { parts, before, after: hashOf(to ?? ""), folders } : undefined,
+    record: wanted.length ? { parts, before, first, after: hashOf(to ?? ""), folders } : undefined,
   };
 }
 

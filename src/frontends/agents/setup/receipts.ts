@@ -10,6 +10,8 @@ export interface FileRecord {
   parts: string[];
   /** The text without tc, or nothing if there was no file. */
   before?: string;
+  /** The text before any set-up, if another one had changed it by then. That one may be removed first. */
+  first?: string;
   /** The hash of the text as tc left it. While that holds, removal restores `before` byte for byte. */
   after: string;
   /** The folders made for it. */

@@ -9,10 +9,10 @@ import { programName, stablePath } from "../../../system/shell.ts";
 import { AGENTS } from "../index.ts";
 import type { Agent, Layout, Part, Place } from "../types.ts";
 import { gatewayLink } from "./gateway.ts";
-import { LEAN_RULES, MCP_RULES, skillText } from "./guidance.ts";
+import { LEAN_RULES, MCP_RULES, MCP_SEARCH_RULES, READING_COMMANDS, searchRules, skillText } from "./guidance.ts";
 
 /** The optional parts. One that is not given stays as it was last time. */
-export type Extras = Partial<Record<"mcp" | "run" | "lean" | "skill" | "gateway", boolean>> & {
+export type Extras = Partial<Record<"mcp" | "run" | "lean" | "search" | "skill" | "gateway", boolean>> & {
   /** The gateway's. */
   port?: number;
 };
@@ -30,11 +30,12 @@ export function placeHere(inProject: boolean): Place {
 }
 
 export async function targetFor(typed: string, place: Place): Promise<Target> {
-  const name = typed.toLowerCase().replace(/-(?:code|cli)$/, "");
+  const name = typed.toLowerCase().replace(/^mistral-|-(?:code|cli|desktop)$|\.md$/g, "");
   if (!Object.hasOwn(AGENTS, name)) {
     throw new UserError(`There is no agent "${typed}". Choose from: ${Object.keys(AGENTS).join(", ")}, all.`);
   }
-  return { name, agent: (await AGENTS[name]()).default, place };
+  const agent = (await AGENTS[name]()).default;
+  return { name, agent, place: agent.isPerProject ? placeHere(true) : place };
 }
 
 export function everyTarget(place: Place): Promise<Target[]> {
@@ -46,9 +47,19 @@ export function isOnThisMachine({ agent: { signs }, place }: Target): boolean {
   return programs.some((name) => Bun.which(name)) || folders.some((name) => existsSync(join(place.home, name)));
 }
 
+/** Whether the MCP server is the only way to the output of its commands. */
+export const reliesOnMcp = ({ parts, needsMcp }: Layout): boolean => !parts || needsMcp === true;
+
 /** The `run` tool needs the server, and an agent without hooks has no other route. */
 export function wantsMcp(layout: Layout, extras: Extras): boolean {
-  return layout.mcp !== undefined && (extras.mcp ?? (extras.run === true || !layout.parts));
+  return layout.mcp !== undefined && (extras.mcp ?? (extras.run === true || reliesOnMcp(layout)));
+}
+
+/** Agents that share a file may need different texts, so each has its own name. */
+export function searchRulesFor(layout: Layout, { typedName }: Place): [name: string, text: string] {
+  if (reliesOnMcp(layout)) return ["MCP search rules", MCP_SEARCH_RULES];
+  const shared = layout.rules?.programName;
+  return shared ? ["search commands", searchRules(shared)] : ["search rules", searchRules(typedName)];
 }
 
 /** Every part that the target can take, and those that `extras` ask for and refuse. The user may have pasted in others. */
@@ -62,7 +73,13 @@ export function partsOf({ agent, place }: Target, extras: Extras): Record<"all" 
     ...(layout.parts ?? []).map((part): [Part, boolean] => [part, true]),
     [layout.mcp, mcp],
     [layout.gateway?.part(() => gatewayLink(extras)), extras.gateway],
-    [layout.parts ? undefined : block("rules", MCP_RULES), mcp ?? true],
+    [reliesOnMcp(layout) ? block("rules", MCP_RULES) : undefined, mcp ?? true],
+    [block(...searchRulesFor(layout, place)), extras.search],
+    // Unless `tc init` was asked for them, such rules are the user's own.
+    ...(extras.search === undefined ? [] : (layout.allow?.(READING_COMMANDS) ?? [])).map(
+      (part): [Part, boolean | undefined] => [part, extras.search],
+    ),
+    ...(layout.retired ?? []).map((part): [Part, boolean] => [part, false]),
     [block("lean rules", LEAN_RULES), extras.lean],
     [skill ? { kind: "file", name: "skill", file: skill, text: skillText(place.typedName) } : undefined, extras.skill],
     // Unless `tc init` was asked about it, this setting is the user's own.

@@ -1,7 +1,9 @@
 // Plays the agent's part in a route, with a scratch store so that the user's ledger stays true.
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { withParents } from "../../../system/files.ts";
+import { launchOf } from "../../../system/launch.ts";
+import { IS_WINDOWS } from "../../../system/windows.ts";
 import type { Place, Sample, SelfTest } from "../types.ts";
 
 const TIME_LIMIT_MS = 20_000;
@@ -18,8 +20,12 @@ interface SpawnOptions {
 export function sampleIn(folder: string): Sample {
   const steps = Array.from({ length: 600 }, (_, index) => `checked step ${index + 1} in ${index % 7} ms\n`);
   const text = `${steps.join("")}${FAILURE}\n`;
-  writeFileSync(join(folder, "check"), `#!/bin/sh\nprintf %s '${text}'\nexit 3\n`, { mode: 0o700 });
-  return { text, folder };
+  writeFileSync(join(folder, "sample.txt"), text);
+  const [name, script] = IS_WINDOWS
+    ? ["check.cmd", "@type sample.txt\r\n@exit /b 3\r\n"]
+    : ["check", "#!/bin/sh\ncat sample.txt\nexit 3\n"];
+  writeFileSync(join(folder, name), script, { mode: 0o700 });
+  return { text, folder, command: `.${sep}${name}` };
 }
 
 /** Default settings, since the user's own may rightly leave the sample alone. */
@@ -37,7 +43,7 @@ export function runSelfTest({ argv, event, env, resultFile }: SelfTest, sample: 
   const session = { CLAUDE_CODE_TMPDIR: sample.folder, CLAUDE_CODE_SESSION_ID: SESSION };
   const stdin = Buffer.from(JSON.stringify(event ?? {}));
   try {
-    Bun.spawnSync(argv, { ...optionsFor(sample, { ...session, ...env }), stdin, stdout });
+    Bun.spawnSync({ ...launchOf(argv), ...optionsFor(sample, { ...session, ...env }), stdin, stdout });
   } finally {
     closeSync(stdout);
   }

@@ -1,6 +1,5 @@
 // The parts that many agents take in the same form.
 import { basename, join } from "node:path";
-import { shellWord } from "../../../system/shell.ts";
 import type { Entry, Place } from "../types.ts";
 
 /** Tells a file that tc may replace from one of the user's. */
@@ -9,10 +8,6 @@ export const OWN_FILE_MARK = "Written by `tc init`, which also replaces and remo
 /** The names under which tc may have been installed, wherever that was. */
 export function isTc(path: unknown, { program }: Place): boolean {
   return typeof path === "string" && ["tc", "tokcut", basename(program)].includes(basename(path).replace(/\.exe$/, ""));
-}
-
-export function xdgConfig({ home }: Place): string {
-  return process.env.XDG_CONFIG_HOME || join(home, ".config");
 }
 
 /** An agent's folder: `name` in the project, or else the one that `variable` names, or `name` at home. */
@@ -33,11 +28,6 @@ export function mcpEntry(place: Place, file: string, key = "mcpServers", extra: 
   };
 }
 
-/** A hook's command for a shell. Its failure is hidden, since status 2 would block the agent's call. */
-export function hookCommand({ program }: Place, agent: string): string {
-  return `env -u BUN_OPTIONS -u BUN_BE_BUN ${shellWord(program)} hook ${agent} 2>/dev/null || true`;
-}
-
 /** One group in `hooks.EVENT`, as Claude Code, Codex and Gemini CLI nest them. */
 export function hookGroup(file: string, event: string, agent: string, group: object): Entry {
   const callsTc = (hook: { command?: string; args?: string[] } | null): boolean =>
@@ -55,23 +45,4 @@ export function hookGroup(file: string, event: string, agent: string, group: obj
     isOurs,
     shared: { key: "hooks", isOurs: callsTc },
   };
-}
-
-/** The top of a JavaScript plugin: `ask(event)` resolves to the hook's answer, or to nothing on any trouble. */
-export function pluginPreamble({ program }: Place, agent: string): string {
-  return `// ${OWN_FILE_MARK}
-import { execFile } from "node:child_process";
-
-function ask(event) {
-  const { BUN_OPTIONS, BUN_BE_BUN, ...env } = process.env;
-  return new Promise((resolve, reject) => {
-    const done = (error, answer) => (error ? reject(error) : resolve(answer));
-    const options = { env, timeout: 60000, maxBuffer: 1 << 28 };
-    const { stdin } = execFile(${JSON.stringify(program)}, ["hook", "${agent}"], options, done);
-    stdin.on("error", () => {}).end(JSON.stringify(event));
-  })
-    .then(JSON.parse)
-    .catch(() => undefined);
-}
-`;
 }

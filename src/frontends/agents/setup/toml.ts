@@ -1,4 +1,4 @@
-import { patch } from "@decimalturn/toml-patch";
+import { patch, stringify } from "@decimalturn/toml-patch";
 import { messageOf, UserError } from "../../../system/errors.ts";
 import type { Entry } from "../types.ts";
 import { addToJson, removeFromJson } from "./json.ts";
@@ -22,5 +22,11 @@ function edit(text: string, change: (json: string) => string): string {
   return patched.trim() && patched;
 }
 
-export const addToToml = (text: string, entry: Entry): string => edit(text, (json) => addToJson(json, entry));
+export function addToToml(text: string, entry: Entry): string {
+  const [key] = entry.at;
+  if (entry.kind === "member" || key in parseToml(text)) return edit(text, (json) => addToJson(json, entry));
+  // The library can start a list of tables only inline, after which the user could add no `[[table]]` to it.
+  return `${text && `${text.trimEnd()}\n\n`}[[${key}]]\n${stringify(entry.value)}`;
+}
+
 export const removeFromToml = (text: string, entry: Entry): string => edit(text, (json) => removeFromJson(json, entry));

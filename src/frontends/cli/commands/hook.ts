@@ -7,7 +7,7 @@ class HookCommand extends Command {
     category: "Agents",
     description: "Answer an agent's hook (`tc init` sets this up)",
     details:
-      "Reads one event as JSON from standard input, and prints the agent's form of a replacement, or nothing. The agent is claude (the default), codex, gemini, opencode, copilot or cline. It always exits 0; with TC_DEBUG=1 it says what went wrong.",
+      "Reads one event as JSON from standard input, and prints the agent's form of a replacement, or nothing. The agent is claude (the default), codex, gemini, opencode, kilo, pi, hermes, vibe, copilot, cline or cursor. It always exits 0; with TC_DEBUG=1 it says what went wrong.",
     examples: [["Replay a saved event", "TC_DEBUG=1 $0 hook claude < event.json"]],
   });
 

@@ -1,0 +1,3 @@
+import { opencodeAs } from "./opencode.ts";
+
+export default opencodeAs("kilo", "Kilo");

@@ -1,5 +1,5 @@
 // The parts of an output that differ in every run and say nothing. Two runs may be called the same despite these alone.
-import type { Format } from "../formats/schema.ts";
+import type { Format, Pattern } from "../formats/schema.ts";
 import { builtInFormat, GENERIC } from "./formats.ts";
 
 /** Patterns are not tried on longer lines, which bounds their time. */
@@ -10,16 +10,15 @@ const LEVEL = "TRACE|DEBUG|INFO|NOTICE|LOG|WARN|WARNING|ERROR|FATAL|CRITICAL";
 /** A time at the start of a line is a log's if it is in brackets or a level follows. Otherwise it may be a table's data. */
 const TIMESTAMP = new RegExp(String.raw`^\[${CLOCK}\]|^${CLOCK}(?=[^,|\t]{0,30}[\s[](?:${LEVEL})\b)`);
 
-/** The formats of these names, a user's filter before a built-in one, and the generic format. */
-export function timedFormats(names: readonly string[], filters: readonly Format[] = []): Format[] {
-  return [...new Set([...names, GENERIC])].flatMap(
-    (name) => filters.find((filter) => filter.name === name) ?? builtInFormat(name) ?? [],
-  );
+/** The `timing` patterns of the formats with these names, a user's filter before a built-in one, and of any tool. */
+export function timingPatterns(names: readonly string[], filters: readonly Format[] = []): Pattern[] {
+  return [...new Set([...names, GENERIC])]
+    .flatMap((name) => filters.find((filter) => filter.name === name) ?? builtInFormat(name) ?? [])
+    .flatMap((format) => [format.timing ?? []].flat().map((source) => format.compile(source)));
 }
 
-/** The lines without a log's timestamp column, and without what the formats name as `timing`. */
-export function withoutTiming(lines: readonly string[], formats: readonly Format[]): string[] {
-  const patterns = formats.flatMap((format) => [format.timing ?? []].flat().map((source) => format.compile(source)));
+/** The lines without a log's timestamp column, and without the `time` group of the first pattern that matches. */
+export function withoutTiming(lines: readonly string[], patterns: readonly Pattern[]): string[] {
   const isLog = lines.filter((line) => TIMESTAMP.test(line)).length >= FEWEST_LOG_LINES;
   return lines.map((whole) => {
     const line = isLog ? whole.replace(TIMESTAMP, "") : whole;

@@ -2,7 +2,7 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { digest } from "../../src/digest/index.ts";
-import { timedFormats, withoutTiming } from "../../src/digest/timing.ts";
+import { timingPatterns, withoutTiming } from "../../src/digest/timing.ts";
 import { CASES, capture, fuzz } from "../support/fixtures.ts";
 import { agent, context, textOf, wordsOf } from "./agent.ts";
 
@@ -88,7 +88,7 @@ test("a token that changes anywhere in a rerun is shown, unless it is timing", a
     const { content } = await see(command, changed);
     if (content.includes(value)) return;
     const { format, formats = [format] } = digest(Buffer.from(text), { command, exitCode: exit });
-    const untimed = (output) => withoutTiming(output.split(/\r?\n/), timedFormats(formats)).join("\n");
+    const untimed = (output) => withoutTiming(output.split(/\r?\n/), timingPatterns(formats)).join("\n");
     expect(untimed(changed) === untimed(text), `${command}: ${changed.slice(index - 40, index + 40)}`).toBe(true);
     timings++;
   };

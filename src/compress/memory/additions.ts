@@ -3,9 +3,9 @@ import { type Addition, type ChangedLine, changedLineAddition, fetchedAddition }
 import type { Digest, PrintedLine } from "../../digest/types.ts";
 import type { Fetch } from "../../shell/fetches.ts";
 import { fetchedRanges } from "./fetched.ts";
-import { type LastRun, linesOf } from "./last-run.ts";
+import type { LastRun } from "./last-run.ts";
 import { runName } from "./origins.ts";
-import type { View } from "./view.ts";
+import { linesOf, type View } from "./view.ts";
 
 /** When more hidden lines than this have changed, the changes are noise, such as the order of parallel tests. */
 export const MOST_CHANGED_LINES = 8;

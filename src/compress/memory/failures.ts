@@ -3,7 +3,6 @@ import { rangeOf, sameFailuresWords } from "../../digest/references.ts";
 import type { Failure } from "../../digest/types.ts";
 import { estimateTokens } from "../../kernel/index.ts";
 import type { Entry } from "./history.ts";
-import { linesOf } from "./last-run.ts";
 import { isRerunOf, runName } from "./origins.ts";
 import type { KnownText } from "./runs.ts";
 import type { View } from "./view.ts";
@@ -22,7 +21,7 @@ export interface Block {
 
 export function blocksOf(view: View): Block[] {
   const { digest, printed, text, hash } = view;
-  const lines = text && digest.failures.length ? view.untimed(linesOf(text)) : undefined;
+  const lines = text && digest.failures.length ? view.untimedLines() : undefined;
   const blocks: Block[] = [];
   let from = 0;
   for (const failure of digest.failures.toSorted((a, b) => a.lines[0] - b.lines[0])) {

@@ -1,7 +1,8 @@
 // When an agent goes back for something that a digest hid, later digests of that command show that, and no more.
 import type { LineRange } from "../../digest/types.ts";
 import type { Fetch } from "../../shell/fetches.ts";
-import { linesOf, storedText } from "./last-run.ts";
+import { storedText } from "./last-run.ts";
+import { linesOf } from "./view.ts";
 
 /** A longer range counts as a fetch of everything. */
 const MOST_LINES = 200;

@@ -48,9 +48,9 @@ export interface Entry<Hashes = Float64Array> extends CommandKeys {
   /** Hashes of the whole output, and of the same without its timing. */
   exact?: number;
   untimed?: number;
-  /** Hashes of the failures that were shown, and the number of all failures. */
+  /** Hashes of the failures that were shown, and of the names of all. */
   failures?: number[];
-  failureCount?: number;
+  failureNames?: number[];
   /** Hashes of the long JSON strings that were shown: of the opening words, and of all. */
   values?: [opening: number, whole: number][];
   /** The stored original. */

@@ -10,7 +10,7 @@ import { blocksOf } from "./failures.ts";
 import { isWholeFetch } from "./fetched.ts";
 import { hasherFor } from "./hashes.ts";
 import { type Entry, encodeEntry, History, type Passage } from "./history.ts";
-import { linesOf } from "./last-run.ts";
+import { namesOf } from "./progress.ts";
 import { commandPassageOf } from "./sections.ts";
 import { type Comparison, type Shortened, shorten, shortenEnds } from "./shorten.ts";
 import { valuesOf } from "./values.ts";
@@ -44,9 +44,9 @@ function hashesOf(view: View): Comparison["hashes"] {
   if (!text) return { gaps };
   // A read is no run: it is referred to by its lines alone.
   if (sections.some(({ kind }) => kind === "read")) return { gaps, exact: hash(text) };
-  const lines = digest.body === undefined ? text.split("\n") : linesOf(text);
+  const lines = digest.body === undefined ? view.untimed(text.split("\n")) : view.untimedLines();
   const crLfCount = text.split("\r\n").length;
-  const untimed = hash([options.exitCode ?? 0, crLfCount, ...view.untimed(lines)].join("\n"));
+  const untimed = hash([options.exitCode ?? 0, crLfCount, ...lines].join("\n"));
   return { gaps, exact: hash(text), untimed };
 }
 
@@ -74,7 +74,7 @@ function whatWasShown({ view: plain, hashes }: Comparison, { isWhole, shortened 
     gaps,
     passages: [...passages, ...commandPassageOf(view)],
     failures: blocksOf(view).flatMap(({ key }) => key ?? []),
-    failureCount: view.digest.failures.length,
+    failureNames: namesOf(view, view.digest.failures),
     values: valuesOf(view),
   };
 }

@@ -1,21 +1,15 @@
 // Compares an output, line by line, with the stored original of the last run of its command.
 import type { ChangedLine } from "../../digest/references.ts";
-import { cleanText } from "../../kernel/scanner.ts";
 import { openOriginal } from "../../store/originals.ts";
 import { maskSecrets } from "../../store/secrets.ts";
 import { orNothing } from "../../system/errors.ts";
 import { REMEMBERED_BYTES } from "../plan.ts";
 import type { Entry } from "./history.ts";
-import type { View } from "./view.ts";
+import { linesOf, type View } from "./view.ts";
 
 /** A longer line is shown only around its change. */
 const LONGEST_LINE = 240;
 const EXCERPT_MARGIN = 60;
-
-/** The text's lines as a terminal would show them. */
-export function linesOf(text: string): string[] {
-  return cleanText(Buffer.from(text)).replace(/\n$/, "").split("\n");
-}
 
 /** A stored original, unless it has expired or is too large to compare. */
 export function storedText(id: string): string | undefined {
@@ -34,6 +28,7 @@ export function storedText(id: string): string | undefined {
 export interface LastRun {
   entry: Entry;
   text: string;
+  untimedLines: readonly string[];
   /** The lines of this run that the last one lacked, timing aside. */
   changed: ChangedLine[];
   /** Whether the runs differ in nothing else: each of these took the place of one line, and is given whole. */
@@ -78,11 +73,12 @@ export function lastRunOf(view: View, entry: Entry): LastRun | undefined {
   // The stored copy has its secrets masked, so this run is masked to compare like with like.
   const isMasked = text.includes("[masked]");
   const [lines, oldLines] = [linesOf(view.text), linesOf(text)];
-  const [now, before] = [isMasked ? linesOf(maskSecrets(view.text)) : lines, oldLines].map(view.untimed);
+  const now = isMasked ? view.untimed(linesOf(maskSecrets(view.text))) : view.untimedLines();
+  const before = view.untimed(oldLines);
   const added = addedLines(now, before);
   const changed = added.map((index) => ({ line: index + 1, text: excerptOf(lines[index], oldLines[index]) }));
   const differing = now.filter((line, index) => line !== before[index]).length;
   const isInPlace = now.length === before.length && differing === added.length;
   const hasNoOtherChange = !isMasked && isInPlace && changed.every((line) => line.text !== undefined);
-  return { entry, text, changed, hasNoOtherChange };
+  return { entry, text, untimedLines: before, changed, hasNoOtherChange };
 }

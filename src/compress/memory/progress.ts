@@ -2,7 +2,7 @@
 import { digest as digestOf } from "../../digest/index.ts";
 import type { Progress } from "../../digest/references.ts";
 import type { Digest, Failure } from "../../digest/types.ts";
-import { type LastRun, linesOf } from "./last-run.ts";
+import type { LastRun } from "./last-run.ts";
 import type { View } from "./view.ts";
 
 const LINE_OF_PLACE = /(?<=\.\w{1,8}(?::|\(|", line |:line ))\d+(?:[:,]\d+)?|^\s*\d+(?::\d+)?/g;
@@ -18,6 +18,8 @@ const CUTS_OUTPUT = /\|\s*(?:head|tail|[ef]?grep|rg|sed|awk|cut)\b/;
 /** From here up, an exit status means a time limit, a missing program or a signal. */
 const KILLED = 124;
 const LONGEST_RESULT = 600;
+/** More than this would fill the session's log. */
+const MOST_FAILURES = 1000;
 
 /** How runners mark one test's result, before its name or after it. The rest of the line identifies the test. */
 const RESULTS = {
@@ -70,7 +72,7 @@ function testsWith(result: RegExp, lines: readonly string[]): Map<string, number
   return counts;
 }
 
-const wordsOf = (name: string): string => ` ${name.match(/[\p{L}\d_]+/gu)?.join(" ")}`;
+const wordsOf = (name: string): string => ` ${name.match(/[\w\u00c0-\u1fff\u3040-\uffff]+/g)?.join(" ")}`;
 const lastWordOf = (name: string): string => wordsOf(name).split(" ").at(-1) ?? "";
 
 /** For each failure, the tests of the result lines that name it. Either may have more of the file and suite. */
@@ -87,7 +89,11 @@ function testsOf(failures: readonly Failure[], lines: readonly string[]): Map<Fa
  * The failures whose result line is there again with this result. Tests in two files may share a name, so the lines
  * with that name and result must have grown by as many as there were such failures.
  */
-function thatNowHave(result: RegExp, tests: Map<Failure, string[]>, [before, now]: string[][]): Set<Failure> {
+function thatNowHave(
+  result: RegExp,
+  tests: Map<Failure, string[]>,
+  [before, now]: (readonly string[])[],
+): Set<Failure> {
   const [had, has] = [testsWith(result, before), testsWith(result, now)];
   const failing = Map.groupBy([...tests.values()].flat(), (test) => test);
   const hasResult = (test: string): boolean =>
@@ -95,29 +101,32 @@ function thatNowHave(result: RegExp, tests: Map<Failure, string[]>, [before, now
   return new Set([...tests].flatMap(([failure, its]) => (its.length && its.every(hasResult) ? [failure] : [])));
 }
 
+/** Hashes of the failures' names. A diagnostic's has no line number, which moves when lines are added above it. */
+export function namesOf({ untimed, hash }: View, failures: readonly Failure[]): number[] {
+  if (!failures.length || failures.length > MOST_FAILURES) return [];
+  return untimed(failures.map(({ name }) => name)).map((name) => hash(name.replace(LINE_OF_PLACE, "")));
+}
+
 /** Nothing, unless some failures are gone and both runs can be compared. */
-export function progressSince(view: View, { entry, text }: LastRun): Progress | undefined {
+export function progressSince(view: View, { entry, text, untimedLines }: LastRun): Progress | undefined {
   const { failures, summary, format } = view.digest;
-  if (!entry.failureCount || entry.format !== format || !ranToItsEnd(view)) return undefined;
+  const [names, oldNames] = [namesOf(view, failures), entry.failureNames ?? []];
+  const [isNamed, wasNamed] = [new Set(names), new Set(oldNames)];
+  if (wasNamed.isSubsetOf(isNamed) || names.length < failures.length) return undefined;
+  if (entry.format !== format || !ranToItsEnd(view)) return undefined;
   const last = digestOf(Buffer.from(text), { ...view.options, exitCode: undefined });
   // Masking may have changed what the stored copy says.
-  if (last.failures.length !== entry.failureCount || last.failures.some(({ name }) => name.includes("[masked]")))
-    return undefined;
+  if (namesOf(view, last.failures).join() !== oldNames.join()) return undefined;
   const ranBefore = testsRun(last.summary);
   if (ranBefore !== undefined && (testsRun(summary) ?? 0) < ranBefore) return undefined;
 
-  // A diagnostic is named by its place, which moves when lines are added above it.
-  const namesOf = (list: readonly Failure[]): string[] =>
-    view.untimed(list.map(({ name }) => name)).map((name) => name.replace(LINE_OF_PLACE, ""));
-  const [names, oldNames] = [namesOf(failures), namesOf(last.failures)];
-  const [isNamed, wasNamed] = [new Set(names), new Set(oldNames)];
   const gone = last.failures.filter((_, index) => !isNamed.has(oldNames[index]));
   const remaining = failures.filter((_, index) => wasNamed.has(names[index]));
   const added = failures.length - remaining.length;
   // With no count to go by, a new failure may have kept the old ones from being reached.
-  if (!gone.length || (ranBefore === undefined && added)) return undefined;
+  if (ranBefore === undefined && added) return undefined;
 
-  const runs = [text, view.text ?? ""].map((output) => view.untimed(linesOf(output)));
+  const runs = [untimedLines, view.untimedLines()];
   const tests = testsOf(last.failures, runs[0]);
   const [passed, wereSkipped] = [RESULTS.passed, RESULTS.skipped].map((result) => thatNowHave(result, tests, runs));
   const outcomeOf = (failure: Failure): "passing" | "skipped" | "unreported" =>

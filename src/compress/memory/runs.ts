@@ -22,7 +22,7 @@ const LEAST = {
 /** Anchors are the lines that stay at the ends of a run to show where it is. At most this many have words. */
 const MOST_ANCHORS = 2;
 /** A letter, or a digit that is not part of a line's number. */
-const HAS_WORDS = /\p{L}|\d[^\t→]*$/u;
+const HAS_WORDS = /[A-Za-z\u00c0-\u1fff\u3040-\uffff]|\d[^\t→]*$/;
 
 /** A reference, and the entry that it depends on. */
 export interface KnownText extends Reference {

@@ -93,7 +93,7 @@ export function shorten(comparison: Comparison): Shortened | undefined {
   const isWorthComparing =
     entry &&
     entry.exact !== hashes.exact &&
-    (view.digest.hidesText || view.digest.draft?.hidesText || entry.failureCount);
+    (view.digest.hidesText || view.digest.draft?.hidesText || entry.failureNames?.length);
   const lastRun = isWorthComparing ? lastRunOf(view, entry) : undefined;
   const same = entry && asSameRun(comparison, entry, lastRun);
   if (same || !view.printed.length) return same;

@@ -1,8 +1,10 @@
 // One output as memory sees it: the lines that the agent is about to get, cut into passages and hashed.
 import { resolve } from "node:path";
 import { printedLinesOf } from "../../digest/references.ts";
-import { timedFormats, withoutTiming } from "../../digest/timing.ts";
+import { timingPatterns, withoutTiming } from "../../digest/timing.ts";
 import type { Digest, DigestOptions, PrintedLine } from "../../digest/types.ts";
+import type { Pattern } from "../../formats/schema.ts";
+import { cleanText } from "../../kernel/scanner.ts";
 import { programOf } from "../../shell/command.ts";
 import type { Hasher } from "./hashes.ts";
 import type { CommandKeys } from "./history.ts";
@@ -25,12 +27,17 @@ export interface Output {
   hash: Hasher;
 }
 
-export interface View extends Output, CommandKeys {
+interface Timing {
+  /** Takes the timing out of lines of this output, or of another run of its command. */
+  untimed(lines: readonly string[]): string[];
+  /** All the original's lines without their timing. */
+  untimedLines(): readonly string[];
+}
+
+export interface View extends Output, CommandKeys, Timing {
   digest: Digest;
   printed: readonly PrintedLine[];
   sections: Section[];
-  /** Takes the timing out of lines of this output, or of another run of its command. */
-  untimed(lines: readonly string[]): string[];
 }
 
 export function commandKeysOf({ options, hash }: Output, digest?: Digest): CommandKeys {
@@ -41,16 +48,31 @@ export function commandKeysOf({ options, hash }: Output, digest?: Digest): Comma
   return { commandLine: keyOf(line), command: keyOf(command), program: keyOf(programOf(command)) };
 }
 
-export function viewOf(output: Output, digest: Digest): View {
-  const { command = "", filters } = output.options;
+/** The text's lines as a terminal would show them. */
+export function linesOf(text: string): string[] {
+  return cleanText(Buffer.from(text)).replace(/\n$/, "").split("\n");
+}
+
+function timingOf({ text = "", options }: Output, { command, format, formats = [] }: Digest): Timing {
+  const asksForTimes = ASKS_FOR_TIMES.test(command || options.command || "");
+  let patterns: Pattern[] | undefined;
+  let lines: string[] | undefined;
+  function untimed(texts: readonly string[]): string[] {
+    patterns ??= timingPatterns([format, ...formats], options.filters);
+    return asksForTimes ? [...texts] : withoutTiming(texts, patterns);
+  }
+  function untimedLines(): readonly string[] {
+    lines ??= untimed(linesOf(text));
+    return lines;
+  }
+  return { untimed, untimedLines };
+}
+
+/** `output` may be another view of the same output, whose work on timing is then used again. */
+export function viewOf(output: Output & Partial<Timing>, digest: Digest): View {
   const lines = printedLinesOf(digest, output.text);
   const printed = lines.length > MOST_LINES ? [] : lines;
-  const formats = ASKS_FOR_TIMES.test(digest.command || command)
-    ? undefined
-    : [digest.format, ...(digest.formats ?? [])];
-  const untimed = (texts: readonly string[]): string[] =>
-    formats ? withoutTiming(texts, timedFormats(formats, filters)) : [...texts];
-  const view = { ...output, ...commandKeysOf(output, digest), digest, printed, untimed };
+  const view = { ...timingOf(output, digest), ...output, ...commandKeysOf(output, digest), digest, printed };
   const sections = sectionsOf(view);
   // The footer says how a file's own numbers count in the stored copy, which only works for one read.
   const firstLine = sections.length === 1 ? sections[0].firstLine : undefined;

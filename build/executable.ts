@@ -10,9 +10,10 @@ import { packedRanks } from "./ranks.ts";
  */
 const UNUSED_FEATURES = `bundler color cron csrf fs-router html-rewriter http3 image inspector macros markdown
   native-addons node-vm password plugin profiler redis s3 secrets shadow-realm shell source-maps sql terminal test
-  udp webview worker xml`.split(/\s+/);
+  udp webview xml`.split(/\s+/);
 
 const MAIN = join(ROOT, "src", "frontends", "cli", "main.ts");
+const INDEX_WORKER = join(ROOT, "src", "code", "index", "worker.ts");
 
 /** Bun's runtime for another platform. */
 export interface Runtime {
@@ -38,7 +39,7 @@ export async function buildExecutable(outfile: string, runtime?: Runtime, entry 
   };
   try {
     const { outputs } = await Bun.build({
-      entrypoints: [entry],
+      entrypoints: [entry, INDEX_WORKER],
       target: "bun",
       format: "esm",
       splitting: true,

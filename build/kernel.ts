@@ -3,19 +3,24 @@ import { join } from "node:path";
 import { OUT, ROOT } from "./paths.ts";
 
 const SOURCES = join(ROOT, "assembly");
-const WASM = join(OUT, "kernel.wasm");
+/** Each module's entry point, by its name in build/out. */
+const MODULES = { "kernel.wasm": "index.ts", "search.wasm": "search/index.ts" };
 
-function isFresh(): boolean {
-  const inputs = [import.meta.path, ...readdirSync(SOURCES).map((name) => join(SOURCES, name))];
-  return existsSync(WASM) && inputs.every((path) => statSync(path).mtimeMs < statSync(WASM).mtimeMs);
+function isFresh(wasm: string): boolean {
+  const sources = readdirSync(SOURCES, { recursive: true, encoding: "utf8" }).map((name) => join(SOURCES, name));
+  const isOlder = (path: string): boolean => statSync(path).mtimeMs < statSync(wasm).mtimeMs;
+  return existsSync(wasm) && [import.meta.path, ...sources].every(isOlder);
 }
 
-/** Compiles assembly/ to build/out/kernel.wasm, unless that is up to date. */
+/** Compiles assembly/ to the modules in build/out that are not up to date. */
 export async function buildKernel(): Promise<void> {
-  if (isFresh()) return;
-  const { main } = await import("assemblyscript/asc");
-  const flags =
-    "--optimizeLevel 3 --noAssert --enable simd,relaxed-simd --runtime minimal --use abort= --initialMemory 16";
-  const { error, stderr } = await main([join(SOURCES, "index.ts"), "--outFile", WASM, ...flags.split(" ")]);
-  if (error) throw new Error(`AssemblyScript failed:\n${stderr}`);
+  for (const [name, entry] of Object.entries(MODULES)) {
+    const wasm = join(OUT, name);
+    if (isFresh(wasm)) continue;
+    const { main } = await import("assemblyscript/asc");
+    const flags =
+      "--optimizeLevel 3 --noAssert --enable simd,relaxed-simd --runtime minimal --use abort= --initialMemory 16";
+    const { error, stderr } = await main([join(SOURCES, entry), "--outFile", wasm, ...flags.split(" ")]);
+    if (error) throw new Error(`AssemblyScript failed:\n${stderr}`);
+  }
 }

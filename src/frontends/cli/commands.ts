@@ -13,6 +13,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<CommandModule>>> = 
   recall: () => import("./commands/recall.ts"),
   gc: () => import("./commands/gc.ts"),
   // Reading code
+  search: () => import("./commands/search.ts"),
+  refs: () => import("./commands/refs.ts"),
   outline: () => import("./commands/outline.ts"),
   read: () => import("./commands/read.ts"),
   symbol: () => import("./commands/symbol.ts"),

@@ -1,0 +1,106 @@
+// `tc search`: the source of the definitions that best match a query, and then a few more places by name.
+import { counted } from "../../digest/lines.ts";
+import { estimateTokens } from "../../kernel/index.ts";
+import { UserError } from "../../system/errors.ts";
+import { printable } from "../grep/page.ts";
+import { type IndexOptions, type WordIndex, withIndex } from "../index/word-index.ts";
+import { budgetOf } from "../request.ts";
+import { rangeText } from "../text.ts";
+import { chooseExcerpts, type Excerpt } from "./excerpts.ts";
+import { qualifiedName } from "./names.ts";
+import { type Ranked, type RankedFile, rank } from "./rank.ts";
+
+export interface SearchOptions extends IndexOptions {
+  /** The folder or file to search. Defaults to `cwd`. */
+  in?: string;
+}
+
+export interface Place {
+  path: string;
+  /** Empty for lines outside any definition. */
+  name: string;
+  start: number;
+  end: number;
+}
+
+export interface SearchResult {
+  content: string;
+  /** In the order of `content`. `isShown` says whether it holds some of the place's source. */
+  places: (Place & { isShown: boolean })[];
+}
+
+export const SEARCH_BUDGET = 1500;
+/** The share of the budget for places that are only named. */
+const NAMED_SHARE = 0.13;
+const MOST_FILES = 10;
+
+function placeOf({ file, block }: Ranked): Place {
+  return { path: file.path, name: qualifiedName(file.blocks, block), start: block.start, end: block.end };
+}
+
+export const labelOf = ({ name, start, end }: Omit<Place, "path">): string =>
+  `${rangeText([start, end])} ${name}`.trimEnd();
+
+/** The block's shown lines, exact and numbered, with each gap marked. */
+function sourceOf({ ranked, lines }: Excerpt): string[] {
+  const { file, block } = ranked;
+  const rows = [`[${printable(file.path)}:${labelOf(placeOf(ranked))}]`];
+  let next = block.start;
+  for (const line of [...[...lines].sort((a, b) => a - b), block.end + 1]) {
+    if (line > next) rows.push(`[${rangeText([next, line - 1])}]`);
+    if (line <= block.end) rows.push(`${line}\t${file.blocks.lines(line)}`);
+    next = line + 1;
+  }
+  return rows;
+}
+
+/** One place for each of the likeliest files, as far as `budget` goes. */
+function namedPlaces(files: RankedFile[], budget: number): Map<Ranked, number> {
+  const costs = new Map<Ranked, number>();
+  let left = budget;
+  for (const [place, { blocks }] of files.slice(0, MOST_FILES).entries()) {
+    const cost = estimateTokens(`${blocks[0].file.path}:${labelOf(placeOf(blocks[0]))}\n`);
+    left -= place ? cost : 0;
+    if (left < 0) break;
+    costs.set(blocks[0], cost);
+  }
+  return costs;
+}
+
+/** The answer for a ranking that found something. */
+export function answerFrom(files: RankedFile[], budget: number): SearchResult {
+  const named = namedPlaces(files, budget * NAMED_SHARE);
+  const reserved = [...named.values()].slice(2).reduce((sum, cost) => sum + cost, 0);
+  const order = new Map(files.map(({ file }, place) => [file, place]));
+  const excerpts = chooseExcerpts(files, budget - reserved - 20).sort(
+    ({ ranked: a }, { ranked: b }) => (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || b.chance - a.chance,
+  );
+  const more = [...named.keys()]
+    .filter(({ file }) => !excerpts.some(({ ranked }) => ranked.file === file))
+    .map(placeOf);
+  const rows = [
+    ...excerpts.flatMap(sourceOf),
+    ...(more.length ? ["[more places]"] : []),
+    ...more.map((place) => `${printable(place.path)}:${labelOf(place)}`),
+  ];
+  const shown = excerpts.map(({ ranked }) => ({ ...placeOf(ranked), isShown: true }));
+  return {
+    content: `${rows.join("\n")}\n`,
+    places: [...shown, ...more.map((place) => ({ ...place, isShown: false }))],
+  };
+}
+
+/** Says what was searched, so that "nothing" is not taken for "not there". */
+export function nothingFound(what: string, index: WordIndex): string {
+  const scope = `${counted(index.count, "files")}; not searched: ignored, binary and credential files`;
+  return `${[`[no ${what} in ${scope}]`, ...index.unreadNote()].join("\n")}\n`;
+}
+
+export async function search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
+  const budget = budgetOf(options, SEARCH_BUDGET);
+  if (!/[\p{L}\p{N}]/u.test(query)) throw new UserError("give some words to search for");
+  return withIndex(options.in || ".", options, (index) => {
+    const files = rank(query, index);
+    return files.length ? answerFrom(files, budget) : { content: nothingFound("word of the query", index), places: [] };
+  });
+}

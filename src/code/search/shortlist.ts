@@ -1,0 +1,124 @@
+// Chooses, from the index alone, the files that are worth reading for a query.
+import { CHANNELS, identifiersIn } from "../../kernel/search.ts";
+import type { Role } from "../index/files.ts";
+import { countIn, isInName, isInPath } from "../index/segment.ts";
+import type { WordIndex } from "../index/word-index.ts";
+import { CHANNEL, type Mention, type Query } from "./query.ts";
+
+const SATURATION = 1.5;
+const LENGTH_WEIGHT = 0.6;
+const MOST_MENTIONS = 60;
+
+/** Where each of a file's sums starts. Each has one value per channel but the pairs, which the index lacks. */
+export const FIELD = { text: 0, names: 3, path: 6 } as const;
+const SUMS = 9;
+/** How much each sum counts, as a share of the best file's. */
+const SUM_WEIGHTS = [2, 1, 1, 0.6, 0.5, 0.8, 0.4, 0.5, 0.2];
+/** No more files of a role are read than this, so that tests and documents cannot crowd out the source. */
+const QUOTAS: Record<Role, number> = {
+  source: 20,
+  test: 4,
+  example: 2,
+  document: 3,
+  data: 3,
+  generated: 2,
+  binary: 0,
+  unread: 0,
+};
+/** Past this many bytes, a file is read only if it scores nearly as well as the best. */
+const USUAL_BYTES = 600_000;
+
+export interface Shortlisted {
+  file: number;
+  /** By `FIELD` and channel. */
+  sums: Float32Array;
+  mentions: Mention[];
+}
+
+function sumsOf(query: Query, index: WordIndex): Float32Array {
+  const sums = new Float32Array(index.count * SUMS);
+  let total = 0;
+  for (let file = 0; file < index.count; file++) total += index.lengths[file];
+  const perTerm = (LENGTH_WEIGHT * index.count) / Math.max(1, total);
+  for (const [entry, { files, postings }] of query.holders.entries()) {
+    for (let channel = 0; channel < CHANNEL.pairs; channel++) {
+      const weight = query.weights[entry * CHANNELS + channel];
+      for (let at = 0; weight && at < files.length; at++) {
+        const [file, posting] = [files[at], postings[at]];
+        const count = countIn(posting);
+        const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
+        sums[file * SUMS + FIELD.text + channel] += (weight * count * (SATURATION + 1)) / (count + SATURATION * norm);
+        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += weight;
+        if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight;
+      }
+    }
+  }
+  return sums;
+}
+
+/** How many parts two paths share at their ends. */
+function sharedEnding(a: string[], b: string[]): number {
+  let shared = 0;
+  while (shared < Math.min(a.length, b.length) && a.at(-1 - shared) === b.at(-1 - shared)) shared++;
+  return shared;
+}
+
+/** A trace from another machine has other folders in front, so a path stands for the files that end most like it. */
+function mentionedFiles({ mentions }: Query, index: WordIndex): Map<number, Mention[]> {
+  const asked = mentions.slice(0, MOST_MENTIONS).map((mention) => ({ mention, parts: mention.path.split("/") }));
+  const keys = asked.map(({ parts }) => identifiersIn(parts[parts.length - 1])[0]?.key ?? 0);
+  const mentioned = new Map<number, Mention[]>();
+  for (const [place, { files, postings }] of (keys.length ? index.holdersOf(keys) : []).entries()) {
+    const { mention, parts } = asked[place];
+    const alike = files
+      .filter((_, at) => isInPath(postings[at]))
+      .map((file) => {
+        const own = index.innerPath(file).split("/");
+        return { file, shared: sharedEnding(own, parts), whole: Math.min(own.length, parts.length, 2) };
+      })
+      .filter(({ shared, whole }) => shared >= whole);
+    const most = alike.reduce((most, { shared }) => Math.max(most, shared), 0);
+    const best = alike.filter(({ shared }) => shared === most);
+    if (best.length <= 3) for (const { file } of best) mentioned.getOrInsert(file, []).push(mention);
+  }
+  return mentioned;
+}
+
+/** The files to read, likeliest first. `breadth` multiplies their number. */
+export function shortlist(query: Query, index: WordIndex, breadth = 1): Shortlisted[] {
+  const sums = sumsOf(query, index);
+  const best = new Float32Array(SUMS);
+  for (let at = 0; at < sums.length; at++) if (sums[at] > best[at % SUMS]) best[at % SUMS] = sums[at];
+  const factors = best.map((most, sum) => (most ? SUM_WEIGHTS[sum] / most : 0));
+  const mentioned = mentionedFiles(query, index);
+
+  const leaders = new Map<Role, { file: number; score: number }[]>();
+  for (let file = 0; file < index.count; file++) {
+    let score = mentioned.size && mentioned.has(file) ? 3 : 0;
+    for (let sum = 0; sum < SUMS; sum++) score += sums[file * SUMS + sum] * factors[sum];
+    if (!score) continue;
+    const role = index.role(file);
+    const [ranked, quota] = [leaders.getOrInsertComputed(role, () => []), Math.ceil(QUOTAS[role] * breadth)];
+    if (ranked.length >= quota && score <= (ranked[quota - 1]?.score ?? score)) continue;
+    ranked.splice(ranked.findLastIndex((other) => other.score >= score) + 1, 0, { file, score });
+    ranked.length = Math.min(ranked.length, quota);
+  }
+  const ranked = [...leaders]
+    .flatMap(([role, files]) =>
+      files.map(({ file, score }) => ({ file, score: role === "source" ? score : score * 0.7 })),
+    )
+    .sort((a, b) => b.score - a.score || a.file - b.file);
+  let bytes = 0;
+  return ranked
+    .filter(({ file, score }) => {
+      const isWorthIt =
+        bytes + index.size(file) < USUAL_BYTES * breadth * (1 + 4 * (score / ranked[0].score) ** 4) || !bytes;
+      if (isWorthIt) bytes += index.size(file);
+      return isWorthIt;
+    })
+    .map(({ file }) => ({
+      file,
+      sums: sums.subarray(file * SUMS, (file + 1) * SUMS),
+      mentions: mentioned.get(file) ?? [],
+    }));
+}

@@ -71,7 +71,8 @@ function keywordReader(pattern: RegExp): Reader {
   return { find: (text) => ({ found: find(text), comments: comments(text) }), comments };
 }
 
-const MODIFIERS = "public|private|protected|internal|final|abstract|static|override|export|default|async|unsafe|pub";
+const MODIFIERS =
+  "public|private|protected|internal|final|abstract|sealed|static|override|export|default|async|unsafe|pub|enum|data|case";
 const KEYWORDS = "class|interface|struct|enum|trait|type|fun|func|fn|function|def";
 const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 

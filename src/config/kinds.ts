@@ -36,6 +36,12 @@ export function wholeNumber(least: number, most = 1e9): Kind<number> {
   };
 }
 
+export const amount: Kind<number> = {
+  expected: "a number of 0 or more, such as 2.50",
+  accepts: (value): value is number => Number.isFinite(value) && Number(value) >= 0,
+  fromText: (typed) => (/^\$?(?:\d+\.?\d*|\.\d+)$/.test(typed) ? Number(typed.replace("$", "")) : typed),
+};
+
 export function oneOf<Word extends string>(words: readonly Word[]): Kind<Word> {
   return {
     expected: `one of ${words.join(", ")}`,

@@ -1,6 +1,6 @@
 // Every setting. One entry here gives it validation, a TC_ variable, `tc config` and a place in the commented default.
 import { DEFAULT_BUDGET, STAGES } from "../digest/types.ts";
-import { flag, type Kind, oneOf, text, textList, wholeNumber } from "./kinds.ts";
+import { amount, flag, type Kind, oneOf, text, textList, wholeNumber } from "./kinds.ts";
 
 export interface Setting<Value> {
   kind: Kind<Value>;
@@ -47,6 +47,7 @@ export const SETTINGS = {
   retention_mb: setting(wholeNumber(1), 1024, "Megabytes of originals to keep. The oldest go first."),
   keep_secrets: personal(setting(flag, false, "Store originals with their secrets instead of masking them.")),
   ledger: setting(flag, true, "Record each call's token counts for `tc stats`."),
+  price: setting(amount, 0, "Dollars for a million input tokens, for estimates. 0 takes each model's list price."),
 
   "mcp.run": personal(setting(flag, false, "Offer the MCP run tool, which the agent's shell rules do not cover.")),
   "mcp.allow": personal(

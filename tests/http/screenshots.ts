@@ -1,16 +1,17 @@
 // Takes screenshots of the dashboard: `bun tests/http/screenshots.ts FOLDER`. docs/dashboard.png is overview-light.png.
-// The data are the fixtures, run through tc and then dated over two weeks.
+// The data are the fixtures, run through a hook or a pipe, and then dated over a month.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { launchBrowser } from "../support/browser.ts";
+import { throughHook } from "../support/hook-runs.ts";
 import { DAY_MS, recordsIn, writeRecords } from "../support/ledger.ts";
 import { startServer } from "../support/serve.ts";
 import { FIXTURES, idIn, sandbox } from "../support/tc.ts";
 
 const TOOLS = join(FIXTURES, "tools");
-const DAYS = 14;
+const DAYS = 30;
 const VIEWS = {
-  light: { colorScheme: "light", viewport: { width: 1200, height: 812 } },
+  light: { colorScheme: "light", viewport: { width: 1200, height: 804 } },
   dark: { colorScheme: "dark", viewport: { width: 1200, height: 860 } },
   phone: { colorScheme: "light", viewport: { width: 375, height: 1400 } },
 };
@@ -20,8 +21,10 @@ const lists = ["native", "javascript", "python"].map((name) =>
   readFileSync(join(TOOLS, `cases-${name}.jsonl`), "utf8"),
 );
 const cases = lists.flatMap((list) => list.trim().split("\n")).map((line) => JSON.parse(line));
-const ids = cases.reverse().map(({ file, command, exit }) => {
-  return idIn(box.tc(["pipe", join(TOOLS, file), "--cmd", command, "--exit-code", `${exit}`]).stdout);
+const projects = ["shop", "billing"].map((name) => join(box.root, name));
+const ids = cases.reverse().map(({ file, command, exit }, at) => {
+  if (at % 5 === 4) return idIn(box.tc(["pipe", join(TOOLS, file), "--cmd", command, "--exit-code", `${exit}`]).stdout);
+  return throughHook(box, readFileSync(join(TOOLS, file), "utf8"), command, { cwd: projects[Number(at % 3 === 0)] }).id;
 });
 // Two fetch-backs, so that their cost shows.
 for (const id of ids.filter(Boolean).slice(-2)) box.tc(["show", id, "1-20"]);
@@ -30,6 +33,7 @@ writeRecords(
   box,
   records.map((record, at) => ({
     ...record,
+    project: record.project.replace(box.root, "/home/dev"),
     time: record.time - Math.floor((1 - (at + 1) / records.length) * DAYS) * DAY_MS,
   })),
 );
@@ -37,7 +41,14 @@ writeRecords(
 const server = await startServer(box);
 const browser = await launchBrowser(box);
 const id = ids[cases.findIndex((one) => one.id === "pytest-failures")];
-const pages = { overview: "", run: `run?id=${id}`, recall: "recall?words=assertion+failed" };
+const pages = {
+  overview: "",
+  week: "?days=7",
+  runs: "runs",
+  signpost: "../..",
+  run: `run?id=${id}`,
+  recall: "recall?words=assertion+failed",
+};
 for (const [view, options] of Object.entries(VIEWS)) {
   const page = await browser.newPage(options);
   for (const [name, path] of Object.entries(pages)) {

@@ -172,6 +172,20 @@ test("percentiles, and the two figures that stand beside every reduction", () =>
   expect([0.99999, 0.00001, 1, null].map(formatShare)).toEqual(["99.9%", "0.1%", "100.0%", "-"]);
 });
 
+test("with no option, money comes from the price setting, or else from each run's model", () => {
+  const saving = (model) => ({ model, via: "claude", tokensHost: 1_000_100, tokensAfter: 100 });
+  const box = withRecords(["claude-opus-5-6[1m]", "us.anthropic.claude-haiku-4-5-20251001-v1:0", "other"].map(saving));
+  expect(statsIn(box).estimate).toEqual({
+    usd: 5,
+    usdPerMillion: 2.5,
+    source: expect.stringContaining("leaves out 1 run "),
+  });
+  box.tc(["config", "set", "price", "0.5"]);
+  expect(statsIn(box).estimate.usd).toBe(1.5);
+  expect(statsIn(box, ["--price", "2"]).estimate.usd).toBe(6);
+  expect(statsIn(withRecords([saving("other")])).estimate).toBeUndefined();
+});
+
 test("money is an estimate at the user's price or a dated list price", () => {
   const box = withRecords([{ via: "http", tokensHost: 2_000_100 }]);
   expect(box.tc(["stats"]).stdout).not.toContain("$");

@@ -4,7 +4,7 @@
  * src/frontends/http/gateway carries the requests.
  */
 
-import { Body, itemsOf, memberOf, type Value } from "../body.ts";
+import { Body, itemsOf, memberOf, type Value, wordOf } from "../body.ts";
 import { type Edit, edited } from "../edits.ts";
 import type { Protocol } from "../protocols.ts";
 import { askToDrop, BINDING_BETA, removeThinking, setsBinding } from "../thinking.ts";
@@ -47,7 +47,7 @@ export class Gateway {
     for (const [index, { results = [] }] of turns.entries()) {
       for (const result of results) {
         const propose = (original: string): Promise<Proposal | undefined> => {
-          context ??= requestContextOf(body, turns, this.retrieval);
+          context ??= requestContextOf(body, turns, wordOf(root, "model"), this.retrieval);
           return digestResult(original, result, context);
         };
         for (const { start, last: end } of result.texts.filter(isLongEnough)) {

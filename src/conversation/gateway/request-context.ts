@@ -13,6 +13,7 @@ export interface RequestContext {
   options: CompressOptions;
 }
 
+const LONGEST_MODEL = 100;
 /** How Codex and Claude Code tell their models where they work. */
 const FOLDER = /(?:<cwd>|[Ww]orking directory: )((?:[^"\\<]|\\[^n]){1,1000})/;
 
@@ -21,7 +22,12 @@ function folderOf({ source }: Body): string | undefined {
   return typeof folder === "string" && isAbsolute(folder) ? folder : undefined;
 }
 
-export function requestContextOf(body: Body, turns: readonly Turn[], retrieval?: string): RequestContext {
+export function requestContextOf(
+  body: Body,
+  turns: readonly Turn[],
+  model: string,
+  retrieval?: string,
+): RequestContext {
   const origins: RequestContext["origins"] = new Map();
   let lastScript: Origin | undefined;
   for (const { id, name, input } of turns.flatMap(({ calls = [] }) => calls)) {
@@ -37,6 +43,7 @@ export function requestContextOf(body: Body, turns: readonly Turn[], retrieval?:
     options: {
       ...guessedQuery(body.decode(said) as string | undefined),
       via: "gateway",
+      readerModel: model.slice(0, LONGEST_MODEL) || undefined,
       cwd: folderOf(body),
       retrieval: retrievalFrom(retrieval),
       // An agent that cannot get a line back has none hidden from it.

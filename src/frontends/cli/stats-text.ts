@@ -2,6 +2,7 @@
 
 import { oneLine } from "../../digest/lines.ts";
 import {
+  formatBaseline,
   formatCount,
   formatCounted,
   formatDollars,
@@ -47,7 +48,7 @@ export function groupTable(grouping: Grouping, rows: readonly Row[], limit?: num
 export function runTable(title: string, runs: readonly Run[]): string {
   const cells = runs.map((run) => [
     localTime(run.time),
-    formatCount(run.baseline),
+    formatBaseline(run),
     formatSigned(run.saved),
     run.id ?? "-",
     outcomeOf(run),

@@ -35,6 +35,8 @@ export interface Feature {
    * is the key. A page there links to its parts by relative URLs.
    */
   linked?: { name: string; routes: Hono<Env> };
+  /** Routes that need no token or key, and so must give nothing away. */
+  open?: Hono<Env>;
   /** Runs around every request, refused ones too. */
   observe?: MiddlewareHandler<Env>;
   close?(): void | Promise<void>;

@@ -26,6 +26,7 @@ export function createApp(features: readonly Feature[], token: string, options: 
   app.use(logRequests(options.log));
   for (const { observe } of features) if (observe) app.use(observe);
   app.use(localOnly);
+  for (const { open } of features) if (open) app.route("/", open);
   for (const { name, routes } of features.flatMap((feature) => feature.linked ?? [])) {
     const base = `/${name}/:key`;
     app.use(`${base}/*`, requireKey(linkKey(token, name)), ...limits);

@@ -21,6 +21,9 @@ export function localTime(time: number): string {
   return shifted.toISOString().slice(0, 16).replace("T", " ");
 }
 
+export const formatBaseline = ({ baseline, isCapped }: Run): string =>
+  formatCount(baseline) + (isCapped ? " (capped)" : "");
+
 export const formatMs = (ms: number | null): string => (ms === null ? "-" : `${ms.toFixed(1)} ms`);
 
 /** What was run, or else where the output came from. */
@@ -29,6 +32,7 @@ export const titleOf = ({ command, via }: Pick<Run, "command" | "via">): string 
 /** Why the output was digested or not, and whether the reader came back for more. */
 export function outcomeOf({ isRerun, reason, fetches, reruns }: Run): string {
   if (isRerun) return "rerun";
+  if (reason === "fetch") return `earlier output, fetched ${fetches}x`;
   return [reason, fetches && `fetched ${fetches}x`, reruns && `rerun ${reruns}x`].filter(Boolean).join(", ");
 }
 
@@ -36,4 +40,8 @@ export function outcomeOf({ isRerun, reason, fetches, reruns }: Run): string {
 export const formatCounted = (count: number, plural: string): string =>
   counted(count, plural).replace(/^\S+/, formatCount(count));
 
-export const formatDollars = (usd: number): string => `${usd < 0 ? "-" : ""}$${Math.abs(usd).toFixed(2)}`;
+/** Less than a cent does not round to nothing. */
+export function formatDollars(usd: number): string {
+  const size = Math.abs(usd);
+  return `${usd < 0 ? "-" : ""}$${size.toFixed(size > 0 && size < 0.005 ? 4 : 2)}`;
+}

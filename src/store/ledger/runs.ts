@@ -9,7 +9,7 @@ const RERUN_WITHIN_MS = 5 * 60_000;
 const CALL_TOKENS = 25;
 /** These front ends cannot see where their host cuts an output, so the ledger assumes a usual limit. */
 const HOST_UNKNOWN = "via IN ('run', 'pipe', 'mcp', 'show')";
-const USUAL_HOST_TOKENS = 10_000;
+export const USUAL_HOST_TOKENS = 10_000;
 const RAW_SWITCH = /\bTC_RAW=\S+\s+/;
 
 export interface Scope {
@@ -29,6 +29,8 @@ export interface Run {
   command: string | null;
   exitCode: number | null;
   format: string;
+  /** The model that read it, where a hook or a setting names one. */
+  model: string | null;
   /** Why it was digested or not. `fetch` stands for a fetch-back whose output is outside the scope. */
   reason: string;
   id: string | null;
@@ -37,6 +39,8 @@ export interface Run {
   original: number;
   /** What the host would have shown without tc. For a rerun that is nothing, since there would have been none. */
   baseline: number;
+  /** Whether `baseline` is only the usual limit of a host, since its front end cannot see the real one. */
+  isCapped: boolean;
   /** What it showed, markers and footer included. A rerun's tokens are charged to the digest that caused it. */
   sent: number;
   fetches: number;
@@ -51,9 +55,10 @@ export interface Run {
   durationMs: number | null;
 }
 
-interface LedgerRow extends Omit<Run, "hides"> {
+interface LedgerRow extends Omit<Run, "hides" | "isCapped"> {
   kind: string;
   hides: 1 | null;
+  tokensHost: number;
   bytes: number;
   lines: number;
 }
@@ -62,10 +67,15 @@ const shown = (tokens: string): string => `iif(${HOST_UNKNOWN}, min(${tokens}, $
 
 const QUERY = `
   SELECT time, kind, project, via, session, command, exitCode, coalesce(format, 'unknown') AS format,
-    coalesce(reason, kind) AS reason, id, hides, bytes, lines, durationMs,
+    coalesce(reason, kind) AS reason, id, model, hides, tokensHost, bytes, lines, durationMs,
     tokensBefore AS original, ${shown("tokensHost")} AS baseline, ${shown("tokensAfter")} AS sent,
     coalesce(signalKept, 0) AS signalKept, coalesce(signalFound, 0) AS signalFound
   FROM ledger WHERE time >= ? AND kind IN ('output', 'fetch') ORDER BY time`;
+
+/** A fetch-back of an output from before the period is still that command's, agent's and project's. */
+const EARLIER = `
+  SELECT project, via, command, exitCode, coalesce(format, 'unknown') AS format, model FROM ledger
+  WHERE id = ? AND kind != 'fetch' ORDER BY time DESC LIMIT 1`;
 
 /** The local midnight that is `days` before the last one. */
 export function midnight(days: number, from = Date.now()): number {
@@ -83,11 +93,13 @@ function runOf(row: LedgerRow): Run {
     command: row.command,
     exitCode: row.exitCode,
     format: row.format,
+    model: row.model,
     reason: row.reason,
     id: row.id,
     hides: row.hides === 1,
     original: row.original,
     baseline: row.baseline,
+    isCapped: row.baseline < row.tokensHost,
     sent: row.sent,
     fetches: 0,
     fetchTokens: 0,
@@ -120,7 +132,9 @@ function account(db: Database, since: number): Run[] {
 
   for (const row of db.query<LedgerRow, [number]>(QUERY).iterate(since)) {
     if (row.kind === "fetch") {
-      const run = byId.get(row.id) ?? add({ ...runOf(row), sent: 0 });
+      const run =
+        byId.get(row.id) ??
+        add({ ...runOf(row), ...db.query<Partial<Run>, [string | null]>(EARLIER).get(row.id), sent: 0 });
       run.fetches++;
       run.fetchTokens += row.sent + CALL_TOKENS;
       continue;
@@ -131,7 +145,7 @@ function account(db: Database, since: number): Run[] {
     if (isRerun) {
       last.run.reruns++;
       last.run.rerunTokens += row.sent + CALL_TOKENS;
-      runs.push({ ...runOf(row), isRerun, hides: false, baseline: 0, sent: 0 });
+      runs.push({ ...runOf(row), isRerun, hides: false, baseline: 0, isCapped: false, sent: 0 });
       if (row.id) byId.set(row.id, last.run);
     }
     const run = isRerun ? last.run : add(runOf(row));

@@ -1,6 +1,5 @@
-import { commandName } from "./command-name.ts";
-import { localTime } from "./format.ts";
-import type { Price } from "./prices.ts";
+import { dayOf, nameIn } from "./groups.ts";
+import { type Estimate, estimateOf, type Price } from "./prices.ts";
 import { midnight, type Run } from "./runs.ts";
 import { type Grouping, type Row, type Tally, tally, tallyBy } from "./tally.ts";
 
@@ -13,7 +12,7 @@ export interface StatsOptions {
 export interface Stats {
   total: Tally;
   /** The net saving as uncached input, paid for once. */
-  estimate?: Price & { usd: number };
+  estimate?: Estimate;
   /** Days are in order and have no holes. The others have the largest saving first. */
   by: Record<Grouping, Row[]>;
   largestSavings: Run[];
@@ -27,14 +26,9 @@ function byDay(runs: readonly Run[]): Row[] {
   for (let next = 0, day = midnight(0, runs[0]?.time); next < runs.length; day = midnight(-1, day)) {
     const [first, end] = [next, midnight(-1, day)];
     while (runs[next]?.time < end) next++;
-    rows.push({ name: localTime(day).slice(0, 10), ...tally(runs.slice(first, next)) });
+    rows.push({ name: dayOf(day), ...tally(runs.slice(first, next)) });
   }
   return rows;
-}
-
-function byCommand(runs: readonly Run[]): Row[] {
-  const names = new Map<string, string>();
-  return tallyBy(runs, ({ command, via }) => (command ? names.getOrInsertComputed(command, commandName) : `(${via})`));
 }
 
 /** The runs that score highest, and above 0. */
@@ -49,14 +43,14 @@ export function summarise(runs: readonly Run[], { price, limit = 5 }: StatsOptio
   const total = tally(runs);
   return {
     total,
-    estimate: price && { usd: (total.saved * price.usdPerMillion) / 1e6, ...price },
+    estimate: estimateOf(runs, price),
     by: {
       day: byDay(runs),
-      format: tallyBy(runs, (run) => run.format),
-      command: byCommand(runs),
-      agent: tallyBy(runs, (run) => run.via),
-      project: tallyBy(runs, (run) => run.project),
-      reason: tallyBy(runs, (run) => (run.isRerun ? "rerun" : run.reason)),
+      format: tallyBy(runs, nameIn("format")),
+      command: tallyBy(runs, nameIn("command")),
+      agent: tallyBy(runs, nameIn("agent")),
+      project: tallyBy(runs, nameIn("project")),
+      reason: tallyBy(runs, nameIn("reason")),
     },
     largestSavings: top(runs, limit, (run) => run.saved),
     largestLosses: top(runs, limit, (run) => -run.saved),

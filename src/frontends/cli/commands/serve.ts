@@ -60,4 +60,20 @@ class TokenCommand extends Command {
   }
 }
 
-export default [ServeCommand, TokenCommand];
+class LinkCommand extends Command {
+  static override paths = [["serve", "link"]];
+  static override usage = Command.Usage({
+    category: "Servers",
+    description: "Print the link to the dashboard of tc serve",
+    examples: [["For a server on another port", "$0 serve link --port 8080"]],
+  });
+
+  port = Option.String("--port", { description: `The server's port (${DEFAULT_PORT})` });
+
+  async execute(): Promise<void> {
+    const { linkTo } = await import("../../http/token.ts");
+    write(STDOUT, `${linkTo("dashboard", portNumber(this.port, 1) ?? DEFAULT_PORT)}/\n`);
+  }
+}
+
+export default [ServeCommand, TokenCommand, LinkCommand];

@@ -1,6 +1,5 @@
 import { Command, Option } from "clipanion";
-import { loadSettings } from "../../../config/settings.ts";
-import { ledgerRuns, type Stats, statsOf } from "../../../store/ledger/index.ts";
+import { ledgerRuns, type Stats, statsOf, whyNotRecording } from "../../../store/ledger/index.ts";
 import { priceOf } from "../../../store/ledger/prices.ts";
 import { GROUPINGS, type Grouping } from "../../../store/ledger/tally.ts";
 import { UserError } from "../../../system/errors.ts";
@@ -46,9 +45,8 @@ class StatsCommand extends Command {
     const runs = await ledgerRuns({ days, cwd: this.project ? process.cwd() : undefined });
     const listed = by !== "run" ? OVERVIEW_ROWS : this.csv ? runs.length : RECENT_RUNS;
     const stats = await statsOf(runs, { price, limit: limit ?? listed });
-    const { ledger, store } = loadSettings();
-    if (!ledger || !store)
-      write(STDERR, `Nothing new is recorded: the setting ${store ? "ledger" : "store"} is off.\n`);
+    const pause = whyNotRecording();
+    if (pause) write(STDERR, `${pause}\n`);
 
     const scope = `${days === 1 ? "today" : `the last ${days} days`}, ${this.project ? "this" : "every"} project`;
     if (this.json) emit(`${JSON.stringify({ days, ...stats })}\n`);

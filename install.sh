@@ -85,7 +85,7 @@ find_platform() {
       platform=linux-$cpu
       case $(ldd --version 2>&1) in *musl*) platform=$platform-musl ;; esac
       ;;
-    *) fail "This script is for Linux and macOS, not $(uname -s). On Windows, unpack the release's zip file." ;;
+    *) fail "This script is for Linux and macOS, not $(uname -s). On Windows, use install.ps1." ;;
   esac
 }
 

@@ -15,7 +15,7 @@ if [ "${#missing[@]}" -gt 0 ]; then
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 fi
 
-# Debian has no actionlint. Without it, its test is skipped.
-if ! PATH="$PATH:$folder/bin" type -P actionlint >/dev/null && type -P micromamba >/dev/null; then
+# Debian has no actionlint.
+if ! PATH="$PATH:$folder/bin" type -P actionlint >/dev/null; then
   micromamba create --quiet --yes --prefix "$folder" --channel conda-forge actionlint
 fi

@@ -8,7 +8,10 @@ import { PLATFORMS } from "./platforms.ts";
 
 /** Fills in the formula, and leaves out the block of each platform that this release lacks. */
 function formula(sums: Map<string, string>, homepage: string, downloads: string): string {
-  return readFileSync(join(ROOT, "homebrew", "tokcut.rb"), "utf8")
+  const template = readFileSync(join(ROOT, "homebrew", "tokcut.rb"), "utf8");
+  // Homebrew reads the version from a GitHub release's address, and its audit then rejects the line. From any other
+  // address it would read the 64 of x64.
+  return (downloads.startsWith("https://github.com/") ? template.replace(/^ {2}version .*\n/m, "") : template)
     .replace(/^ {4}on_\w+ do\n.*\n.*@SHA256 (.+)@"\n {4}end\n/gm, (block, platform) =>
       sums.has(platform) ? block.replace(/@SHA256 .+@/, sums.get(platform) as string) : "",
     )
@@ -19,8 +22,8 @@ function formula(sums: Map<string, string>, homepage: string, downloads: string)
 }
 
 /**
- * Writes SHA256SUMS, the installer and the formula for the archives in `folder`. Without a `projectUrl`, the
- * formula installs from that folder, and the installer needs --base-url.
+ * Writes SHA256SUMS, the installers and the formula for the archives in `folder`. Without a `projectUrl`, the
+ * formula installs from that folder, and an installer must be told the folder.
  */
 export function writeReleaseIndex(folder: string, projectUrl: string): void {
   const pathOf = (platform: string): string => join(folder, archiveName(platform));
@@ -30,9 +33,13 @@ export function writeReleaseIndex(folder: string, projectUrl: string): void {
   const lines = [...sums].map(([platform, sum]) => `${sum}  ${archiveName(platform)}\n`);
   writeFileSync(join(folder, "SHA256SUMS"), lines.join(""));
 
-  const installer = readFileSync(join(ROOT, "install.sh"), "utf8");
-  const addressed = installer.replace("project_url=''", () => `project_url='${projectUrl}'`);
-  writeFileSync(join(folder, "install.sh"), addressed, { mode: 0o755 });
+  for (const name of ["install.sh", "install.ps1"]) {
+    const addressed = readFileSync(join(ROOT, name), "utf8").replace(
+      /(?<=project_url=|projectUrl = )''/,
+      `'${projectUrl}'`,
+    );
+    writeFileSync(join(folder, name), addressed, { mode: 0o755 });
+  }
 
   const downloads = projectUrl ? `${projectUrl}/releases/download/v${version}` : pathToFileURL(folder).href;
   writeFileSync(join(folder, "tokcut.rb"), formula(sums, projectUrl || downloads, downloads));

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Checks that an executable does its main jobs on this machine.
-# Usage: smoke.sh [EMULATOR...] PROGRAM, with absolute paths. Set SMOKE_NO_RUN where it cannot start sh.
+# Usage: smoke.sh [EMULATOR...] PROGRAM, with absolute paths.
 set -eu
 
 scratch=$(mktemp -d)
@@ -28,10 +28,9 @@ printf 'def greet(name):\n    return name\n' >sample.py
 "$@" outline sample.py >outlined
 expect outlined 'def greet(name)'
 
-if [ -z "${SMOKE_NO_RUN:-}" ]; then
-  "$@" run -- sh -c 'cat log; exit 3' >ran || echo "status $?" >>ran
-  expect ran 'error: the disk is full'
-  expect ran 'status 3'
-fi
+"$@" run -- sh -c 'cat log; exit 3' >ran || echo "status $?" >>ran
+expect ran 'error: the disk is full'
+expect ran 'lines in full'
+expect ran 'status 3'
 
 echo "tc $("$@" --version) works"

@@ -32,10 +32,10 @@ jobs:
     env:
       PLATFORM: ${{ matrix.platform }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
 
@@ -49,11 +49,20 @@ jobs:
         run: |
           sh release/install.sh --base-url release --prefix "$RUNNER_TEMP/tc"
           sh build/smoke.sh "$RUNNER_TEMP/tc/bin/tc"
-      - name: Unpack and smoke-test
+      # macOS on Arm kills a program whose signature does not match its contents.
+      - name: Check the signature
+        if: runner.os == 'macOS'
+        run: codesign --verify --strict --verbose=2 "$RUNNER_TEMP/tc/bin/tokcut"
+      - name: Check the formula under Homebrew
+        if: runner.os == 'macOS'
+        run: |
+          npm run release -- --index-only --out release --url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+          homebrew/check.sh "$(brew --repository)" release
+      - name: Install with Windows PowerShell and smoke-test
         if: runner.os == 'Windows'
         run: |
-          unzip release/*.zip -d unpacked
-          SMOKE_NO_RUN=1 sh build/smoke.sh "$PWD/unpacked/tc.exe"
+          PSModulePath='' powershell -NoProfile -ExecutionPolicy Bypass -File release/install.ps1 -BaseUrl release -Prefix installed
+          sh build/smoke.sh "$PWD/installed/bin/tc.exe"
 
       # JavaScript actions do not run in an Alpine job container on Arm, so only these steps use one.
       - name: Build, install and smoke-test on Alpine
@@ -65,7 +74,7 @@ jobs:
             sh release/install.sh --base-url release --prefix /opt/tc
             sh build/smoke.sh /opt/tc/bin/tc'
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.platform }}
           path: release/tc-*
@@ -78,19 +87,19 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           path: release
           merge-multiple: true
-      - name: Write the sums, the installer and the formula
+      - name: Write the sums, the installers and the formula
         run: |
           npm ci
           npm run release -- --index-only --out release --url "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"

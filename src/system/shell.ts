@@ -29,7 +29,7 @@ export function stablePath(): string {
 /** The path of an installed `tc` that is not this program. */
 export function otherTc(): string | undefined {
   const folders = [...foldersOnPath(), ...SYSTEM_FOLDERS];
-  return folders.map((folder) => join(folder, "tc")).find((path) => existsSync(path) && !isThisProgram(path));
+  return folders.map((folder) => join(folder, `tc${EXE}`)).find((path) => existsSync(path) && !isThisProgram(path));
 }
 
 /** One word of a POSIX shell's command. dialects.ts has PowerShell and cmd. */

@@ -1,4 +1,5 @@
 # Runs a formula's download, install and test steps without Homebrew, following its Formula Cookbook.
+# homebrew/check.sh runs the real one, which needs a clone of it.
 # Only what homebrew/tokcut.rb uses is here. Usage: ruby brew.rb FORMULA PREFIX
 require "digest"
 require "fileutils"

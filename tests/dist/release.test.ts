@@ -22,6 +22,9 @@ test("the formula gets each archive's sum, and loses the platforms that a releas
     expect(formula).toContain(`url "${url}"\n      sha256 "${Bun.SHA256.hash(name, "hex")}"`);
   }
   expect(formula).not.toMatch(/on_macos|@[A-Z]/);
+  expect(formula).toContain(`version "${version}"`);
+  outputOf(release(box, ["--index-only", "--out", ".", "--url", "https://github.com/example/tc"]));
+  expect(readFileSync(join(box.cwd, "tokcut.rb"), "utf8")).not.toContain('version "');
   expect(release(box, ["beos"])).toMatchObject({ status: 1, stdout: expect.stringContaining("no platform beos") });
 });
 
@@ -99,11 +102,17 @@ describeAll("linters", () => {
   const actionlint = Bun.which("actionlint", { PATH: `${process.env.PATH}:${tools}/bin` });
   const findings = (argv) => sandbox().exec(argv, { cwd: ROOT });
 
+  const ciScripts = readdirSync(join(ROOT, ".ci")).map((name) => `.ci/${name}`);
+
   test("shellcheck passes the scripts", () => {
-    expect(findings(["shellcheck", "install.sh", "build/smoke.sh"])).toMatchObject({ status: 0, stdout: "" });
+    expect(findings(["shellcheck", "install.sh", "build/smoke.sh", "homebrew/check.sh", ...ciScripts])).toMatchObject({
+      status: 0,
+      stdout: "",
+    });
   });
 
-  test.if(actionlint !== null)("actionlint passes the release workflow", () => {
-    expect(findings([actionlint, ".github/workflows/release.yml"])).toMatchObject({ status: 0, stdout: "" });
+  test("actionlint passes the workflows", () => {
+    const workflows = readdirSync(join(ROOT, ".github/workflows")).map((name) => `.github/workflows/${name}`);
+    expect(findings([actionlint, ...workflows])).toMatchObject({ status: 0, stdout: "" });
   });
 });

@@ -1,9 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { IS_WINDOWS } from "../../src/system/windows.ts";
 
 export const ROOT = join(import.meta.dir, "..", "..");
-export const TC = join(ROOT, "build", "out", "tc");
+export const TC = join(ROOT, "build", "out", IS_WINDOWS ? "tc.exe" : "tc");
 export const FIXTURES = join(ROOT, "tests", "fixtures");
 
 /** A scratch HOME, TMPDIR and project folder in which to run the compiled binary. */
@@ -12,9 +13,13 @@ export function sandbox(files = {}) {
   const [home, cwd, temp] = ["home", "project", "tmp"].map((name) => join(root, name));
   for (const folder of [home, cwd, temp]) mkdirSync(folder);
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temp, LANG: "C.UTF-8" };
+  if (IS_WINDOWS) {
+    const { SystemRoot, ComSpec, PATHEXT, OS } = process.env;
+    Object.assign(env, { SystemRoot, ComSpec, PATHEXT, OS, USERPROFILE: home, APPDATA: home, TEMP: temp });
+  }
 
   const write = (path, content, options = {}) => {
-    const target = path.startsWith("/") ? path : join(cwd, path);
+    const target = resolve(cwd, path);
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(target, content, options);
     return target;

@@ -1,11 +1,12 @@
-// Runs the Windows build under Wine. .ci/install-windows.sh installs what this needs.
+// Runs the Windows build under Wine, which .ci/install-windows.sh installs, or on Windows itself.
 import { describe } from "bun:test";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { buildExecutable } from "../../build/executable.ts";
 import { runtimeFor } from "../../build/platforms.ts";
-import { ROOT, sandbox } from "./tc.ts";
+import { IS_WINDOWS } from "../../src/system/windows.ts";
+import { ROOT, sandbox, TC } from "./tc.ts";
 
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "tokcut-test");
 const OUT = join(ROOT, "build", "out");
@@ -15,11 +16,11 @@ const BIN = join(OUT, "wine");
 export const PWSH = Bun.which("pwsh") ?? join(CACHE, "powershell", "bin", "pwsh");
 
 export const describeWine = describe.if(
-  process.env.TC_TEST_ALL === "1" && process.platform === "linux" && process.arch === "x64",
+  IS_WINDOWS || (process.env.TC_TEST_ALL === "1" && process.platform === "linux" && process.arch === "x64"),
 );
 
 /** Wine shows this machine's files as drive Z. */
-export const windowsPath = (path) => `Z:${path.replaceAll("/", "\\")}`;
+export const windowsPath = (path) => (IS_WINDOWS ? path : `Z:${path.replaceAll("/", "\\")}`);
 
 /** Wine 8 lacks `DiscardVirtualMemory`, a hint that Bun can do without, so a test copy imports a harmless function. */
 function patchForWine(path) {
@@ -40,38 +41,25 @@ async function build() {
   writeFileSync(builtFrom, wanted);
 }
 
+/** Wine gives programs a usable handle for a pipe, but not for the socket that Bun calls one. */
+const piped = (words) =>
+  IS_WINDOWS ? words : ["bash", "-c", 'set -o pipefail; { cat | "$@" 2>&3 | cat; } 3> >(cat >&2)', "bash", ...words];
+
 /** Like `sandbox`, with `tc` and `bun` on Windows' PATH. `cmd` runs the lines of a batch file. */
 export async function wineBox(files = {}) {
-  await build();
+  if (!IS_WINDOWS) await build();
   const box = sandbox(files);
-  const env = {
-    ...box.env,
-    WINEPREFIX: join(CACHE, "wine"),
-    WINEDEBUG: "-all",
-    WINEPATH: windowsPath(BIN),
-    TC_HOME: windowsPath(join(box.root, "state")),
-  };
-  const argv = (args) => ["wine", join(BIN, "tc.exe"), ...args];
-  // Wine gives programs a usable handle for a pipe, but not for the socket that Bun calls one.
-  const piped = (words) => [
-    "bash",
-    "-c",
-    'set -o pipefail; { cat | "$@" 2>&3 | cat; } 3> >(cat >&2)',
-    "bash",
-    ...words,
-  ];
+  const [bin, wine] = IS_WINDOWS ? [dirname(TC), []] : [BIN, ["wine"]];
+  const programs = IS_WINDOWS
+    ? { PATH: [bin, dirname(process.execPath), box.env.PATH].join(delimiter) }
+    : { WINEPREFIX: join(CACHE, "wine"), WINEDEBUG: "-all", WINEPATH: windowsPath(bin) };
+  const env = { ...box.env, ...programs, TC_HOME: windowsPath(join(box.root, "state")) };
+  const tc = [...wine, join(bin, "tc.exe")];
   const exec = (words, options = {}) => box.exec(piped(words), { ...options, env: { ...env, ...options.env } });
   const cmd = (lines, options = {}) => {
     const script = box.write(join(box.temp, "script.cmd"), ["@echo off", ...lines, ""].join("\r\n"));
-    return exec(["wine", "cmd", "/c", windowsPath(script)], options);
+    return exec([...wine, "cmd", "/c", windowsPath(script)], options);
   };
-  return {
-    ...box,
-    env,
-    bin: BIN,
-    exec,
-    cmd,
-    argv: (args) => piped(argv(args)),
-    tc: (args, options = {}) => exec(argv(args), options),
-  };
+  const argv = (args) => piped([...tc, ...args]);
+  return { ...box, env, bin, exec, cmd, argv, tc: (args, options = {}) => exec([...tc, ...args], options) };
 }

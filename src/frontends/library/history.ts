@@ -53,21 +53,21 @@ class History {
   /** What the model gets for the next result. */
   async add(result: ToolResult, isPart: boolean): Promise<string> {
     const { id, text } = result;
-    const reference = new PinFile(`${id} after ${this.position}`, text);
+    const [spelling, referenceKey] = [Buffer.from(JSON.stringify(text)), `${id} after ${this.position}`];
+    const reference = new PinFile(referenceKey, text);
     let isRemembered = false;
-    const plain = await this.pins.settle(id, Buffer.from(JSON.stringify(text)), async () => {
-      // The model has answered this one already, and must go on seeing what it saw.
-      if (!result.isNew) return undefined;
+    const propose = async (): Promise<Proposal | undefined> => {
       // Memory would take two parts of one result, such as its two streams, for two runs of the command.
       if (isPart) this.session = crypto.randomUUID();
       const proposal = await this.propose(result, reference);
       isRemembered = !isPart;
       return proposal;
-    });
+    };
+    // If the model has answered this one already, it must go on seeing what it saw.
+    const plain = await this.pins.settle(id, spelling, result.isNew ? propose : undefined);
     if (!isRemembered) this.session = undefined;
-    const referring = reference.read()?.text;
-    if (referring !== undefined) reference.renew();
-    const sent: string = referring ?? (plain ? JSON.parse(plain.toString()) : text);
+    const { replacement } = reference.read()?.text ? await this.pins.settle(referenceKey, spelling) : plain;
+    const sent: string = replacement ? JSON.parse(replacement.toString()) : text;
     this.position = hashOf(JSON.stringify([this.position, id, sent]));
     return sent;
   }

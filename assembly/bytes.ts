@@ -39,3 +39,10 @@ export function lineEnd(at: usize): usize {
   }
   return at + <usize>ctz(found);
 }
+
+/** The spaces and tabs that the text at `at` starts with, up to 16. */
+export function indentAt(at: usize): usize {
+  const bytes = v128.load(at);
+  const blanks = v128.or(i8x16.eq(bytes, i8x16.splat(32)), i8x16.eq(bytes, i8x16.splat(9)));
+  return <usize>ctz(~i8x16.bitmask(blanks));
+}

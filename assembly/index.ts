@@ -5,5 +5,13 @@ export { firstOccurrences, repeatedBlocks } from "./dedup";
 export { foldLines } from "./fold";
 export { compileLiterals, findLiterals } from "./literals";
 export { release, releaseScratch, scratch } from "./memory";
-export { closeScanner, feedScanner, openScanner, scannerInput, scannerResult } from "./scan";
+export {
+  closeScanner,
+  keepLines,
+  openScanner,
+  sampleWith,
+  scanLines,
+  scannerInput,
+  scannerResult,
+} from "./scan";
 export { countTokens, countTokensByLine } from "./tokens";

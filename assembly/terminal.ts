@@ -1,6 +1,6 @@
 // Plays one line as a terminal would. The line is a gap buffer: text left of the cursor grows from
 // the front and text right of it sits at the back, so every move costs only what it passes over.
-import { BACKSPACE, byteAt, ESCAPE, isContinuation, isDigit, NEWLINE, RETURN } from "./bytes";
+import { BACKSPACE, byteAt, ESCAPE, isContinuation, isDigit, isLetter, NEWLINE, RETURN, SPACE } from "./bytes";
 import { controlLanes } from "./vectors";
 
 const BELL: u32 = 7;
@@ -12,6 +12,35 @@ let front: usize = 0;
 let left: usize = 0;
 let right: usize = 0;
 let back: usize = 0;
+/** Whether a carriage return has moved the cursor, and nothing has happened since. */
+let hasReturned = false;
+let overwrittenWord: u32 = 0;
+
+/** Whether the line last played lost text, as a progress meter does at each redraw. */
+export let wasRedrawn = false;
+/** Whether what it lost was written over by other words, so that it may have been no meter. */
+export let wasOverwritten = false;
+
+/** The first four letters, or 0 if there are none. */
+function firstLetters(at: usize, end: usize): u32 {
+  let word: u32 = 0;
+  for (; at < end && !(word >> 24); at++) if (isLetter(byteAt(at))) word = (word << 8) | byteAt(at);
+  return word;
+}
+
+function drop(at: usize, end: usize): void {
+  for (; at < end && !wasRedrawn; at++) wasRedrawn = byteAt(at) > SPACE;
+}
+
+function eraseRight(): void {
+  drop(right, back);
+  right = back;
+}
+
+function eraseLeft(): void {
+  drop(front, left);
+  left = front;
+}
 
 function moveHome(): void {
   right -= left - front;
@@ -39,10 +68,11 @@ function playControlSequence(at: usize, end: usize): usize {
   while (at < end && byteAt(at) - 0x20 < 0x20) at++;
   const command = byteAt(at);
   if (at === end || command - 0x40 >= 0x3f) return at;
+  if (command !== 0x6d /* m: colour */) hasReturned = false;
   if (command === 0x4b /* K: erase in line */) {
-    if (argument !== 1) right = back;
-    if (argument !== 0) left = front;
-  } else if (command === 0x4a /* J: erase in display */) right = back;
+    if (argument !== 1) eraseRight();
+    if (argument !== 0) eraseLeft();
+  } else if (command === 0x4a /* J: erase in display */) eraseRight();
   else if (command === 0x44 /* D: cursor back */) moveLeft(max(argument, 1));
   else if (command === 0x47 /* G: cursor to column */) {
     moveHome();
@@ -76,6 +106,8 @@ function playEscape(at: usize, end: usize): usize {
 export function playLine(at: usize, end: usize, screen: usize): usize {
   front = left = screen;
   back = right = screen + (end - at) + SCREEN_SLACK;
+  hasReturned = wasRedrawn = false;
+  overwrittenWord = 0;
   while (at < end) {
     if (right === back) {
       const bytes = v128.load(at);
@@ -87,11 +119,20 @@ export function playLine(at: usize, end: usize, screen: usize): usize {
     }
     const byte = byteAt(at++);
     if (byte === ESCAPE) at = playEscape(at, end);
-    else if (byte === RETURN) moveHome();
-    else if (byte === BACKSPACE) moveLeft(1);
+    else if (byte === RETURN) {
+      moveHome();
+      hasReturned = true;
+    } else if (byte === BACKSPACE) moveLeft(1);
     else {
+      // A terminal would leave the end of a longer old text standing, and so show words that nobody printed.
+      if (hasReturned && left === front) {
+        overwrittenWord = firstLetters(right, back);
+        eraseRight();
+      }
+      hasReturned = false;
       store<u8>(left++, byte);
       if (isContinuation(byte) || right === back) continue;
+      if (byteAt(right) !== byte) drop(right, right + 1);
       do right++;
       while (right < back && isContinuation(byteAt(right)));
     }
@@ -99,5 +140,6 @@ export function playLine(at: usize, end: usize, screen: usize): usize {
   memory.copy(left, right, back - right);
   const length = left - front + (back - right);
   store<u8>(screen + length, NEWLINE);
+  wasOverwritten = overwrittenWord !== 0 && overwrittenWord !== firstLetters(screen, screen + length);
   return length;
 }

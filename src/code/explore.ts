@@ -1,4 +1,4 @@
-import { FOOTER_CHARS } from "../digest/render.ts";
+import { FOOTER_CHARS } from "../digest/render/markers.ts";
 import type { Digest, DigestOptions } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { languageOf } from "./languages/index.ts";

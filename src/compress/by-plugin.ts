@@ -1,7 +1,7 @@
 // Lets a plugin replace a digest's body. `decide` then treats it as any other digest.
 import { warn } from "../config/files.ts";
 import { inUtf8 } from "../digest/encoding.ts";
-import { FOOTER_CHARS } from "../digest/render.ts";
+import { FOOTER_CHARS } from "../digest/render/markers.ts";
 import { DEFAULT_BUDGET, type Digest, type Reason } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import { cleanText } from "../kernel/scanner.ts";

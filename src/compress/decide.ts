@@ -1,5 +1,6 @@
 // What becomes of a finished digest. Promises 1 (stored first) and 4 (never larger) are kept here.
-import { footer } from "../digest/render.ts";
+import { encodeDigest } from "../digest/encoding.ts";
+import { footer } from "../digest/render/markers.ts";
 import type { Digest } from "../digest/types.ts";
 import { estimateTokens } from "../kernel/index.ts";
 import type { Spool } from "../store/spool.ts";
@@ -15,8 +16,9 @@ export interface Decision {
 }
 
 /** The adapter for the Claude Agent SDK names its own tool in the variable, which reaches hooks and the shell prefix. */
-function showCommand(id: string): string {
-  return process.env.TOKCUT_RETRIEVAL?.replaceAll("{id}", id) || `${programName()} show ${id} [A-B | --grep RE]`;
+function showCommand(id: string, format: string): string {
+  const ways = `A-B | --grep RE${format === "json" ? " | --field PATH" : ""}`;
+  return process.env.TOKCUT_RETRIEVAL?.replaceAll("{id}", id) || `${programName()} show ${id} [${ways}]`;
 }
 
 /** The decision to pass the original. */
@@ -45,9 +47,9 @@ export async function decide(digest: Digest, original: Spool, options: CompressO
   if (!id) return unchanged("not-stored", digest);
 
   const lineBreak = body === "" || body.endsWith("\n") ? "" : "\n";
-  const ending = hidesText ? lineBreak + footer(digest, (options.retrieval ?? showCommand)(id)) : "";
+  const ending = hidesText ? lineBreak + footer(digest, options.retrieval?.(id) ?? showCommand(id, format)) : "";
   const counts = { tokensBefore, tokensAfter: digest.tokensAfter + estimateTokens(ending), counter: "estimate" };
   const report = { compressed: true, reason, format, ...counts, fidelity, gaps, ...(hidesText && { id }) };
-  const content = Buffer.from(body + ending);
+  const content = encodeDigest(body + ending);
   return isLarger(content, report, original) ? unchanged("little-saving", digest) : { content, storedAs: id, report };
 }

@@ -2,7 +2,7 @@ import type { DigestOptions, LineRange, Reason } from "../digest/types.ts";
 import type { JournalEntry } from "../store/journal.ts";
 
 export interface CompressOptions
-  extends Omit<DigestOptions, "filters" | "formats" | "baseline" | "explain" | "looseness" | "trial"> {
+  extends Omit<DigestOptions, "filters" | "formats" | "baseline" | "explain" | "looseness" | "trial" | "weights"> {
   /** One agent's current context. With it, text that this agent already has is referred to. */
   session?: string;
   /**

@@ -68,6 +68,7 @@ const SECTIONS = {
       shows: text,
       hides: text,
       width: wholeNumber(1),
+      with: text,
     },
     required: ["match", "action"],
   },
@@ -102,7 +103,8 @@ const MAX_PATTERN_STEPS = 500;
 
 function filterPattern(source: string): Pattern {
   const pattern = linearPattern(source);
-  if (pattern.programSize() <= MAX_PATTERN_STEPS) return pattern;
+  const replaceAll = (text: string, replacement: string): string => pattern.matcher(text).replaceAll(replacement);
+  if (pattern.programSize() <= MAX_PATTERN_STEPS) return Object.assign(pattern, { replaceAll });
   throw new UserError("it is too large. Split it into a list, or use * or + for a counted repeat.");
 }
 

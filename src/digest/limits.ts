@@ -5,6 +5,9 @@ const CEILING_IN_BUDGETS = 3.75;
 /** Above what any agent shows of one output. */
 const DEFAULT_MAX_CHARS = 100_000;
 
+/** Output below this passes unchanged. */
+export const SMALL_TOKENS = 300;
+
 export interface Limits {
   budget: number;
   /** Lists, diffs and prose stay complete up to this many tokens. */

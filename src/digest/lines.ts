@@ -3,8 +3,6 @@
 const TIMESTAMP = /\d\d:\d\d:\d\d|\b20\d\d[-./]\d\d[-./]\d\d|\b1\d{9}(?:\d{3}|\.\d+)?\b/;
 /** A log puts its time in the first few fields. */
 const HEADER_CHARS = 80;
-const VOLATILE =
-  /\d{4}[-/]\d\d[-/]\d\d[T ]?|\d\d:\d\d:\d\d(?:[.,]\d+)?|\b0x[0-9a-fA-F]{5,}|@[0-9a-f]{6,8}\b|[([ ]\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds)[)\]]?$|^==\d+==|(?<=\b(?:exec|[Tt]hread|[Ww]orker)-)\d+(?=\])|\(\d+\)(?= panicked)/g;
 const PLACE =
   /(?:file:(?=\/\/)|\b[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
@@ -31,11 +29,6 @@ export function hasTimestamp(text: string): boolean {
   return TIMESTAMP.test(text.slice(0, HEADER_CHARS));
 }
 
-/** The text without times, durations, addresses and thread numbers, which differ between two runs of the same thing. */
-export function withoutVolatile(text: string): string {
-  return text.replace(VOLATILE, "").trim();
-}
-
 /** The first file and line that the text names. */
 export function placeIn(text: string): string | undefined {
   return PLACE.exec(matchable(text))?.[0];
@@ -58,9 +51,16 @@ export function headingAfter(heading?: string, previous?: string): string | unde
   return firstNew < 0 ? undefined : lines.slice(firstNew).join("\n");
 }
 
-/** Whether a summary says that something failed. */
-export function countsFailure(summary: string): boolean {
-  return /fail|\berr|\*\*\*/i.test(summary.replace(/\b0 (?:tests? )?\w+|\b\w+[:=]? *0\b/g, ""));
+/** The rows from `first` to `last`. */
+export function rowsFrom(first: number, last: number): number[] {
+  const rows: number[] = [];
+  for (let row = first; row <= last; row++) rows.push(row);
+  return rows;
+}
+
+/** The path up to and including its last separator. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
 }
 
 /** A command or a name on one line, with no terminal controls, and cut with `…` to `longest` characters. */

@@ -1,129 +1,135 @@
-// The steps from a page to a digest, in order.
-
+// The steps from scanned lines to a digest, in order.
 import { estimateTokens } from "../kernel/index.ts";
-import { rateItems } from "./ceiling.ts";
-import { type JobLog, readJobLog, reportOf } from "./ci/index.ts";
-import { markSteps, weighSteps } from "./ci/weigh.ts";
-import { emphasise } from "./emphasis.ts";
-import { filterMessage, keepHeadAndTail } from "./filter-effects.ts";
-import { type Fit, fit } from "./fit.ts";
-import { foldFindings } from "./fold-findings.ts";
-import { foldUnknownRows } from "./fold-lines.ts";
-import { markRows } from "./mark.ts";
-import { matchRows } from "./match.ts";
-import type { Page } from "./page.ts";
-import { type Recognition, recognise } from "./recognise.ts";
-import { FOOTER_TOKENS, render } from "./render.ts";
-import { explanationOf, failuresOf, fidelityOf, mainFormat, signalRows, summaryOf } from "./report.ts";
-import { carriedPage } from "./shapes/data/events.ts";
-import { SHAPES } from "./shapes/index.ts";
-import { rateLooseTraces } from "./shapes/reports/stack-trace.ts";
-import {
-  blameLogsOfFailedTests,
-  excuseErrorsOfPassingTests,
-  listPasses,
-  markSuiteTitles,
-} from "./shapes/reports/test-report.ts";
-import { Role, Sheet, Worth } from "./sheet.ts";
-import type { Digest, DigestOptions, Reason } from "./types.ts";
+import { type FoldedPart, fold, foldToNames } from "./fold/index.ts";
+import { type Limits, SMALL_TOKENS } from "./limits.ts";
+import { counted } from "./lines.ts";
+import { filterMessage } from "./mark/filter-effects.ts";
+import { mark } from "./mark/index.ts";
+import { type Rendering, render, textOf } from "./render/index.ts";
+import { FOOTER_CHARS, FOOTER_TOKENS, remark } from "./render/markers.ts";
+import { withNotes } from "./render/notes.ts";
+import { explanationOf, factsOf, fidelityOf } from "./report.ts";
+import type { ScannedOutput } from "./scan/scanned-lines.ts";
+import { type ScoredPart, score } from "./score/index.ts";
+import { select } from "./select.ts";
+import { split } from "./split/index.ts";
+import type { Digest, DigestOptions, PrintedLine, Reason } from "./types.ts";
 import { isLoneTrace } from "./untouched.ts";
 
-const SMALL_TOKENS = 300;
-const LEAST_SAVING = 0.15;
+/** A digest has to save this share of the tokens, or this many. */
+const LEAST_SAVING = { share: 0.15, tokens: 150 };
+/** Source that takes more of the host's limit leaves no room for a digest beside it. */
+const MOST_SOURCE_SHARE = 0.8;
 
-function markedSheet(page: Page, options: DigestOptions, recognition: Recognition): Sheet {
-  const formats = [...recognition.filters, ...recognition.builtIns];
-  const sheet = new Sheet(page, options, formats.map(({ name }) => options.formats?.[name]?.budget).find(Boolean));
-  sheet.formats = formats;
-  for (const shape of SHAPES) if (options.formats?.[shape.name]?.enabled !== false) shape.mark(sheet);
-  if (options.lossless) return sheet;
-  rateItems(sheet);
-  markRows(sheet, matchRows(sheet, recognition));
-  return sheet;
+interface Written {
+  parts: ScoredPart[];
+  shown: Uint8Array[];
+  renderings: Rendering[];
+  printed: PrintedLine[];
+  text: string;
 }
 
-function rateLossless(sheet: Sheet): void {
-  const { texts, roles } = sheet;
-  for (let row = 0; row < sheet.size; row++) {
-    const isRepeat = roles[row] !== Role.Structured && texts[row] === texts[row - 1];
-    sheet.rate(row, isRepeat ? Worth.Repeat : Worth.Listed, "repeats of the line above");
+const noteAt = (line: number, words: string): PrintedLine => ({
+  text: remark(words),
+  first: line,
+  last: line,
+  isNote: true,
+});
+
+function written(parts: ScoredPart[], shown: Uint8Array[], opening: PrintedLine[], closing: PrintedLine[]): Written {
+  const renderings = parts.map((part, index) => render(part, shown[index]));
+  const printed = [...opening, ...renderings.flatMap((rendering) => rendering.printed), ...closing];
+  return { parts, shown, renderings, printed, text: textOf(printed) };
+}
+
+/** The selector's sizes are estimates, so its limit tightens until the text fits. */
+function writeWithin(folded: readonly FoldedPart[], limits: Limits, closing: PrintedLine[]): Written {
+  const parts = folded.map((part) => score(withNotes(part)));
+  const maxChars = Math.max(limits.maxChars - FOOTER_CHARS, 0);
+  for (let limit = maxChars; ; ) {
+    const result = written(parts, select(parts, limits, limit), [], closing);
+    if (result.text.length <= maxChars || limit <= 0) return result;
+    limit = Math.floor(limit * Math.min(maxChars / result.text.length, 0.97)) - 20;
   }
 }
 
-function rateByNeed(sheet: Sheet, log?: JobLog): void {
-  if (log) markSteps(sheet, log);
-  if (sheet.roles.includes(Role.Pass)) markSuiteTitles(sheet);
-  excuseErrorsOfPassingTests(sheet);
-  blameLogsOfFailedTests(sheet);
-  foldFindings(sheet);
-  rateLooseTraces(sheet);
-  foldUnknownRows(sheet);
-  emphasise(sheet);
-  if (log) weighSteps(sheet, log);
-  keepHeadAndTail(sheet);
-  if (sheet.limits.listsPasses) listPasses(sheet);
+function write(parts: readonly FoldedPart[], limits: Limits, { lineCount, skippedFailures }: ScannedOutput): Written {
+  const message = parts.length === 1 ? filterMessage(parts[0]) : undefined;
+  if (message !== undefined)
+    return written(
+      [score(parts[0])],
+      [new Uint8Array(parts[0].units.length)],
+      [noteAt(1, message.replace(/\s+/g, " "))],
+      [],
+    );
+  const closing = skippedFailures
+    ? [noteAt(lineCount, `${counted(skippedFailures, "more lines")} that report a failure, in the gaps`)]
+    : [];
+  const first = writeWithin(parts, limits, closing);
+  const namesAll = parts.every(({ findings, foldedInto }, index) =>
+    findings.every(
+      (finding) => finding.severity !== "failure" || foldedInto.has(finding) || first.shown[index][finding.head],
+    ),
+  );
+  if (namesAll) return first;
+  const failing = parts.filter(({ findings }) => findings.length).length;
+  return writeWithin(
+    parts.map((part) => foldToNames(part, (limits.maxChars - FOOTER_CHARS) / failing)),
+    limits,
+    closing,
+  );
 }
 
-function write(sheet: Sheet): Fit {
-  const message = filterMessage(sheet);
-  if (message === undefined) return fit(sheet);
-  const shown = new Uint8Array(sheet.size);
-  const { text, gaps } = render(sheet, shown);
-  return { text: `[${message.replace(/\s+/g, " ")}]\n${text}`, gaps, shown };
-}
-
-/** The digest of a page that may be changed. Where little would be saved, it has no body. */
-export function digestPage(page: Page, options: DigestOptions): Digest {
-  const log = readJobLog(page, options);
-  const carried = options.lossless || options.formats?.events?.enabled === false ? undefined : carriedPage(page);
-  const inner = log?.page ?? carried ?? page;
-  const recognition = recognise(inner, log?.options ?? options);
-  const sheet = markedSheet(inner, log?.options ?? options, recognition);
-  if (options.lossless) rateLossless(sheet);
-  else rateByNeed(sheet, log);
-
-  const signals = signalRows(sheet);
-  const tokensBefore = Math.round(page.totalTokens);
-  const facts = {
-    format: mainFormat(sheet),
-    lineCount: page.lineCount,
-    tokensBefore,
-    failures: failuresOf(sheet),
-    summary: summaryOf(sheet),
-    job: log && reportOf(log),
-  };
-  const outcome = (shown?: Uint8Array): Pick<Digest, "fidelity" | "explanation"> => ({
-    fidelity: fidelityOf(signals, shown),
-    explanation: options.explain ? explanationOf(sheet, shown) : undefined,
-  });
+/** The digest of an output that may be changed. Where little would be saved, it has no body. */
+export function digestLines(lines: ScannedOutput, options: DigestOptions, original?: Uint8Array): Digest {
+  const parts = split(lines, options, original).map((part) => fold(mark(part)));
+  const digested = parts.filter(({ part }) => part.passes !== "source");
+  const main = digested.reduce(
+    (most, part) => (part.part.lines.totalTokens > most.part.lines.totalTokens ? part : most),
+    digested[0] ?? parts[0],
+  );
+  const { limits } = main;
+  const tokensBefore = Math.round(lines.totalTokens);
+  const facts = { ...factsOf(parts, main), lineCount: lines.lineCount, tokensBefore };
   const unchanged = (reason: Reason): Digest => ({
     ...facts,
-    ...outcome(),
+    fidelity: fidelityOf(parts, lines),
+    explanation: options.explain ? explanationOf(parts.map(score)) : undefined,
     reason,
     hidesText: false,
     tokensAfter: tokensBefore,
     gaps: [],
   });
 
-  const mayPass = !options.trial && page.isComplete && page.bytes.length <= sheet.limits.maxChars;
-  const isFiltered = recognition.filters.some((filter) => filter.name === facts.format);
-  if (mayPass && !isFiltered && tokensBefore < Math.min(SMALL_TOKENS, sheet.limits.budget)) return unchanged("small");
-  if (mayPass && isLoneTrace(sheet)) return unchanged("stack-trace");
-  if (options.lossless && !page.isComplete) return unchanged("little-saving");
+  const sourceChars = parts.reduce(
+    (sum, { part }) => sum + (part.passes === "source" ? part.lines.bytes.length : 0),
+    0,
+  );
+  if (!digested.length || sourceChars > limits.maxChars * MOST_SOURCE_SHARE) return unchanged("source");
+  const mayPass = !options.trial && lines.isComplete && lines.bytes.length <= limits.maxChars;
+  const isFiltered = options.filters?.some(({ name }) => name === facts.format);
+  if (mayPass && !isFiltered && tokensBefore < Math.min(SMALL_TOKENS, limits.budget)) return unchanged("small");
+  if (mayPass && digested.length === 1 && isLoneTrace(main)) return unchanged("stack-trace");
+  if (options.lossless && !lines.isComplete) return unchanged("little-saving");
 
-  const { text, gaps, printed, shown } = write(sheet);
-  const hidesText = gaps.length > 0 || Boolean(log?.hasPrefixes || inner.isCarried);
-  const tokensAfter = estimateTokens(text);
-  const savesEnough = tokensAfter + (hidesText ? FOOTER_TOKENS : 0) <= tokensBefore * (1 - LEAST_SAVING);
-  if (!savesEnough && (mayPass || !hidesText)) return unchanged("little-saving");
+  const result = write(parts, limits, lines);
+  const gaps = result.renderings.flatMap((rendering) => rendering.gaps).sort((a, b) => a[0] - b[0]);
+  const hidesText = gaps.length > 0 || parts.some(({ part }) => part.dropsText);
+  const draft = {
+    body: result.text,
+    printed: result.printed,
+    gaps,
+    hidesText,
+    tokensAfter: estimateTokens(result.text),
+  };
+  const saved = tokensBefore - draft.tokensAfter - (hidesText ? FOOTER_TOKENS : 0);
+  const savesEnough = saved >= Math.min(tokensBefore * LEAST_SAVING.share, LEAST_SAVING.tokens);
+  if (!savesEnough && (mayPass || !hidesText)) return { ...unchanged(sourceChars ? "source" : "little-saving"), draft };
   return {
     ...facts,
-    ...outcome(shown),
-    body: text,
+    ...draft,
     reason: hidesText ? "digested" : "cleaned",
-    hidesText,
-    tokensAfter,
-    gaps,
-    printed,
+    fidelity: fidelityOf(parts, lines, result),
+    explanation: options.explain ? explanationOf(result.parts, result.shown) : undefined,
   };
 }

@@ -3,7 +3,7 @@
 import type { Format } from "../formats/schema.ts";
 import { namesCommand, wordsOf } from "../shell/command.ts";
 import { builtInFormat, formatOfSignature, formatsForCommand, signatureSet } from "./formats.ts";
-import { forEachHit, type Page } from "./page.ts";
+import { forEachHit, type ScannedLines } from "./scan/scanned-lines.ts";
 import type { DigestOptions } from "./types.ts";
 
 /** From `row` on, until the next segment, this format's rules are tried before the other built-in ones. */
@@ -18,14 +18,16 @@ export interface Recognition {
   segments: Segment[];
 }
 
-function applies(filter: Format, page: Page, { command = "", tool }: DigestOptions): boolean {
+type Lines = Pick<ScannedLines, "texts" | "bytes">;
+
+function applies(filter: Format, lines: Lines, { command = "", tool }: DigestOptions): boolean {
   const { commands = [], signatures = [] } = filter;
   if (filter.name === tool || (!commands.length && !signatures.length)) return true;
   if (namesCommand(commands, command)) return true;
-  return signatures.some((signature) => page.texts.some((text) => text.includes(signature)));
+  return signatures.some((signature) => lines.texts.some((text) => text.includes(signature)));
 }
 
-export function recognise(page: Page, options: DigestOptions): Recognition {
+export function recognise(lines: Lines, options: DigestOptions): Recognition {
   const isEnabled = (name: string): boolean => options.formats?.[name]?.enabled !== false;
   const builtIns = new Set<Format>();
   const add = (name: string): Format | undefined => {
@@ -37,7 +39,7 @@ export function recognise(page: Page, options: DigestOptions): Recognition {
   const tool = options.tool?.toLowerCase();
   if (tool) add(tool);
   const segments: Segment[] = [];
-  forEachHit(page, signatureSet(), (row, signature) => {
+  forEachHit(lines, signatureSet(), (row, signature) => {
     const name = formatOfSignature(signature);
     const format = name === segments.at(-1)?.format.name ? undefined : add(name);
     if (format) segments.push({ row, format });
@@ -47,6 +49,6 @@ export function recognise(page: Page, options: DigestOptions): Recognition {
   words.forEach((word, index) => {
     for (const name of [...formatsForCommand(word), ...formatsForCommand(`${word} ${words[index + 1]}`)]) add(name);
   });
-  const filters = (options.filters ?? []).filter((filter) => isEnabled(filter.name) && applies(filter, page, options));
+  const filters = (options.filters ?? []).filter((filter) => isEnabled(filter.name) && applies(filter, lines, options));
   return { filters, builtIns: [...builtIns], segments };
 }

@@ -1,6 +1,6 @@
 // How a digest says that its reader already has some text, and what has changed. src/compress/memory decides which.
 import { estimateTokens } from "../kernel/index.ts";
-import { textOf } from "./render.ts";
+import { textOf } from "./render/index.ts";
 import type { Digest, Failure, LineRange, PrintedLine } from "./types.ts";
 
 /** Room for the names in one list of failures that are gone. */

@@ -31,6 +31,11 @@ export function capturesOf({ patterns }: Rule, text: string): Record<string, str
   return patterns.find((pattern) => pattern.test(text))?.exec(text)?.groups ?? {};
 }
 
+/** The text with the rule's `with` in place of each match. */
+export function replaceMatches({ patterns, spec }: Rule, text: string): string {
+  return patterns.reduce((replaced, pattern) => pattern.replaceAll?.(replaced, spec.with ?? "") ?? replaced, text);
+}
+
 export function opensFinding(rule?: Rule): boolean {
   return rule?.spec.action === "failure" || rule?.spec.action === "warning" || rule?.spec.action === "item";
 }

@@ -1,4 +1,5 @@
 import type { Format } from "../formats/schema.ts";
+import type { Tier, UnitKind } from "./unit.ts";
 
 export const STAGES = ["explore", "edit", "debug", "verify"] as const;
 export type Stage = (typeof STAGES)[number];
@@ -33,14 +34,14 @@ export interface DigestOptions {
   userInput?: boolean;
   /** The host's hard limit on the digest, footer included. */
   maxChars?: number;
-  /** Up to this size every line is weighed; past it, only the unusual ones. The default is 2 MiB, 8 for JSON. */
-  wholeBytes?: number;
   /** Users' filters, which come before the built-in formats. */
   filters?: readonly Format[];
   /** Settings by format name. */
   formats?: Readonly<Record<string, FormatSettings>>;
   /** For a CI job's log: the `steadyKey` of each line that a passing run printed. */
   baseline?: ReadonlySet<string>;
+  /** Other weights for the score, for the script that fits them. */
+  weights?: Readonly<Record<string, readonly number[]>>;
   /** Fill in `Digest.explanation`. */
   explain?: boolean;
   /** Give a body however little it saves, to try a filter on a small sample. */
@@ -69,7 +70,7 @@ export interface Failure {
   message: string;
   /** Such as `src/app.ts:12:5`. */
   place?: string;
-  /** Equal for failures with one cause. It holds no time or duration. */
+  /** Its message without its own name and place. It is equal for failures that are the same. */
   cause: string;
   /** Its innermost exception, such as `TypeError: x is not a function`. */
   rootCause?: string;
@@ -89,7 +90,13 @@ export interface LineExplanation {
   line: number;
   text: string;
   shown: boolean;
+  /** The format or shape that marked it, and as what. */
   why: string;
+  tier: Tier;
+  kind: UnitKind;
+  /** For an optional line, the logarithm of the chance that it is needed, and the features that added or took away most. */
+  score?: number;
+  features?: Record<string, number>;
 }
 
 /** One line of a digest's body, or several that belong together. */
@@ -121,7 +128,7 @@ export interface Digest {
   /** Estimates, without terminal controls. `tokensAfter` is the body's. */
   tokensBefore: number;
   tokensAfter: number;
-  /** Signal lines (failures, their messages, summaries) that are shown or named, of those found. */
+  /** The lines of failures, summaries, lists and diffs, and the values of data, that are shown, of those found. */
   fidelity: { kept: number; found: number };
   /** The lines that are not shown in full. */
   gaps: LineRange[];

@@ -1,8 +1,9 @@
 // Promise 4: the output that passes byte for byte, whatever a digest could save.
+import { chainOf } from "../shell/chain.ts";
 import { asksForHelp, readKindOf } from "../shell/command.ts";
 import { limitsOf } from "./limits.ts";
-import type { Page } from "./page.ts";
-import type { Sheet } from "./sheet.ts";
+import type { MarkedPart } from "./mark/index.ts";
+import type { ScannedLines } from "./scan/scanned-lines.ts";
 import type { DigestOptions, Reason } from "./types.ts";
 
 const LONE_TRACE_TOKENS = 2000;
@@ -12,6 +13,17 @@ const DECLARATION =
   /^\s*(?:#!\/|#include\s*[<"]|#define |import [\w{*("']|from [\w.]+ import |package [\w.]+;?$|using [\w.]+;|use [\w:]+.*;$|(?:export |pub |async |default |public |private |protected |static )*(?:def \w|func [\w(]|fn \w|function\*? ?\w*\(|(?:class|struct|interface|enum|impl|module|trait) [A-Z]|(?:const|let|var|type) \w+.*=)|(?:public|private|static) .*[{;]$|(?:if|for|while) .*(?:[{:]|then|do)$|return\b)/;
 const STATEMENT = /[;{}(),:[\]]\s*$|^\s*(?:\/\/|\/?\*|# |"""|@\w|end$|fi$|done$|[\w.[\]]+ (?:[-+:]?=) )/;
 const ONLY_IN_OUTPUT = /^(?:diff --git |@@ -\d|Traceback |={5,} |\s+at .*:\d+|\S+:\d+[:-]|\s*\d+ \||\s+# \S+:\d+:in )/;
+
+/** A hunk whose changed words are told apart by colour alone, as by `git diff --color-words`. */
+const COLOURED_WORDS =
+  /\x1b\[36m@@ -[^\n]*\n(?:(?!\x1b\[(?:1|33|36)m)[^\n]*\n){0,8}?(?!\x1b\[[\d;]*m[-+])[^\n]*\x1b\[3[12]m/;
+
+export const isDeclaration = (line: string): boolean => DECLARATION.test(line);
+
+export function isCodeLike(text: string): boolean {
+  const line = text.replace(LINE_NUMBER, "");
+  return DECLARATION.test(line) || STATEMENT.test(line) || /^\s*\d+\t/.test(text);
+}
 
 /** Whether the first bytes are not text. Logs with a stray NUL or bell still count as text. */
 function isBinary(head: Uint8Array): boolean {
@@ -45,34 +57,41 @@ function hasBareReturns(head: Uint8Array): boolean {
   if (head[0] === 13 || head.subarray(0, -1).includes(10) || head.includes(27) || !head.includes(13)) return false;
   const lines = new TextDecoder().decode(head).trim().split("\r");
   // A meter redraws the same words with other numbers.
-  const wordings = new Set(lines.slice(0, -1).map((line) => line.replace(/[^\p{L}]+|[kKMG]i?B/gu, "")));
-  return wordings.size > 2;
+  const wordings = new Set(lines.slice(0, -1).map((line) => line.replace(/[^\p{L}%]+|[kKMG]i?B/gu, "")));
+  return wordings.size > 2 || wordings.has("");
 }
+
+/** What a command reads, unless it is a chain that also runs something. That is split into parts instead. */
+const readKindOfAll = (command: string): ReturnType<typeof readKindOf> =>
+  chainOf(command) ? undefined : readKindOf(command);
 
 /** What is known before any output. */
 export function untouchedByRequest({ userInput, tool, command = "" }: DigestOptions): Reason | undefined {
   if (userInput) return "user-input";
-  if (tool?.toLowerCase() === "code" || readKindOf(command) === "exact") return "source";
-  return undefined;
+  if (tool?.toLowerCase() === "code" || readKindOfAll(command) === "exact") return "source";
+  return /--color-words|--word-diff=color/.test(command) ? "source" : undefined;
 }
 
 export function untouchedByStart(head: Uint8Array): Reason | undefined {
   if (isBinary(head)) return "binary";
-  return hasBareReturns(head) ? "source" : undefined;
+  const hasColouredWords = head.includes(27) && COLOURED_WORDS.test(new TextDecoder().decode(head));
+  return hasColouredWords || hasBareReturns(head) ? "source" : undefined;
 }
 
-export function untouchedByContent(page: Page, options: DigestOptions): Reason | undefined {
+export function untouchedByContent(lines: ScannedLines, options: DigestOptions): Reason | undefined {
   const { command = "", tool = "" } = options;
-  if (page.totalTokens <= limitsOf({ ...options, stage: "edit" }).ceiling) {
-    if (readKindOf(command) || (!command && /^read(?:_?file)?$/i.test(tool))) return "file-read";
+  if (lines.totalTokens <= limitsOf({ ...options, stage: "edit" }).ceiling) {
+    if (readKindOfAll(command) || (!command && /^read(?:_?file)?$/i.test(tool))) return "file-read";
     if (asksForHelp(command)) return "help";
   }
-  return page.isComplete && !options.exitCode && isSourceCode(page.texts) ? "source" : undefined;
+  // A chain's reads would make all of it look like source, so its parts are asked one by one.
+  const isChainWithReads = chainOf(command)?.some(({ kind }) => kind === "read");
+  return lines.isComplete && !options.exitCode && !isChainWithReads && isSourceCode(lines.texts) ? "source" : undefined;
 }
 
 /** Whether the output is little but one exception, with its causes. */
-export function isLoneTrace({ page, findings, formats, texts }: Sheet): boolean {
-  if (page.totalTokens >= LONE_TRACE_TOKENS || formats.some((format) => format.shape === "test-report")) return false;
+export function isLoneTrace({ part, findings, formats, texts }: MarkedPart): boolean {
+  if (part.lines.totalTokens >= LONE_TRACE_TOKENS || formats.some(({ shape }) => shape === "test-report")) return false;
   const traces = findings.filter((finding) => finding.frameCount > 0);
   if (!traces.length || findings.length > 4) return false;
   const span = traces[traces.length - 1].last - traces[0].first + 1;

@@ -4,6 +4,7 @@ export const ACTIONS = [
   "collapse",
   "label",
   "clip",
+  "replace",
   "keep",
   "context",
   "heading",
@@ -23,7 +24,7 @@ export interface RuleSpec {
   /** A regular expression, or several, tried on each line. Findings may capture `name`, `place`, `kind` and `message`. */
   match: string | string[];
   action: Action;
-  /** A costly `match` is tried only on lines that hold one of these, of three or more bytes, in any case. Built-in formats only. */
+  /** A costly `match` is tried only on lines that hold one of these, of three or more bytes, in any case. Generic rules only. */
   keywords?: string[];
   /** The rule applies only if it names at least this many lines. Built-in formats only. */
   fewest?: number;
@@ -45,6 +46,8 @@ export interface RuleSpec {
   hides?: string;
   /** The characters that `clip` leaves. */
   width?: number;
+  /** What `replace` puts in place of each match. `$1` or `$<name>` stands for a group. */
+  with?: string;
 }
 
 /** The keys of a rule, beside `match`, that hold a regular expression. */
@@ -82,6 +85,8 @@ export interface FormatSpec {
 export interface Pattern {
   test(text: string): boolean;
   exec(text: string): { 0: string; groups?: Record<string, string | undefined> } | null;
+  /** Only users' patterns have it, since no built-in format replaces text. */
+  replaceAll?(text: string, replacement: string): string;
 }
 
 /** A format ready to apply. */

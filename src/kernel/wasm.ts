@@ -11,9 +11,19 @@ export type Kernel = {
   release(block: Pointer): void;
   compileLiterals(text: Pointer, length: number, count: number, foldsCase: boolean): Pointer;
   findLiterals(set: Pointer, text: Pointer, length: number, hits: Pointer, capacity: number): number;
-  openScanner(alarming: Pointer, wanted: Pointer): Pointer;
+  openScanner(): Pointer;
+  sampleWith(
+    scanner: Pointer,
+    keywords: Pointer,
+    openingSign: number,
+    ungated: number,
+    wanted: Pointer,
+    headBytes: number,
+    room: number,
+  ): void;
   scannerInput(scanner: Pointer, length: number): Pointer;
-  feedScanner(scanner: Pointer, length: number, keepsAll: boolean, isLast: boolean): void;
+  scanLines(scanner: Pointer, isLast: boolean): Pointer;
+  keepLines(scanner: Pointer, verdicts: Pointer, isLast: boolean): void;
   scannerResult(scanner: Pointer): Pointer;
   closeScanner(scanner: Pointer): void;
   countTokens(text: Pointer, length: number): number;

@@ -39,8 +39,19 @@ export function namesCommand(runs: readonly string[], command: string): boolean 
 }
 
 /** The command's statements, or none if it names no reader, which spares most commands the parser. */
-export function statementsOf(command: string): ReturnType<typeof parse>["commands"] {
-  return MENTIONS_READER.test(command) && !isTooNested(command) ? parse(command).commands : [];
+export function statementsOf(command: string): Statements {
+  return MENTIONS_READER.test(command) ? allStatementsOf(command) : [];
+}
+
+type Statements = ReturnType<typeof parse>["commands"];
+
+/** Several steps ask about the same command. */
+let lastParsed: { command: string; statements: Statements } | undefined;
+
+export function allStatementsOf(command: string): Statements {
+  if (lastParsed?.command !== command)
+    lastParsed = { command, statements: isTooNested(command) ? [] : parse(command).commands };
+  return lastParsed.statements;
 }
 
 /** The parser reads the rest of the text again at each level of nesting. */
@@ -56,6 +67,13 @@ export function programOf(command: string): string {
 
 export function asksForHelp(command: string): boolean {
   return /\s(?:--help|--version)(?:\s|$)|^(?:man|\S+ help)\s/.test(command) && !/&&|;|\n/.test(command);
+}
+
+/** Whether the command's job is to list what would be done, so that each line of its output was asked for. */
+export function asksForList(command: string): boolean {
+  return /\s(?:--collect-only|--co|--list(?:-\w+|Tests)?|-list|--dry-run(?:=\w+)?)(?:\s|$)|\b(?:helm template|kustomize|(?:vitest|nextest) list|ctest -N)(?:\s|$)/.test(
+    command,
+  );
 }
 
 /** What reading this file means. A log is for digesting, so it has no kind. */
@@ -82,8 +100,14 @@ export function scriptOf([program, option = "", script]: readonly string[]): str
   return SHELLS.test(program) && /^-\w*c$/.test(option) ? script : undefined;
 }
 
-function writesToFile(command: Command): boolean {
+export function writesToFile(command: Pick<Command, "redirects">): boolean {
   return command.redirects.some((redirect) => /^&?>[>|]?$/.test(redirect.operator) && !redirect.descriptor);
+}
+
+/** Whether these words run sed or perl on a file in place, also through xargs or find. */
+export function editsInPlace(argv: readonly string[]): boolean {
+  const editor = argv.findIndex((word) => word === "sed" || word === "perl");
+  return editor >= 0 && argv.slice(editor + 1).some((arg) => /^(?:-[0Eprnw]*i|--in-place)/.test(arg));
 }
 
 /** The read that a container, another machine or `find` is told to do. */
@@ -109,7 +133,7 @@ function readKindOfArgv([program, ...args]: string[], inputs: string[]): ReadKin
     MATCHES_EVERY_LINE.test(operands[0] ?? "x") &&
     !args.some((arg) => /^-\w*[clLq]/.test(arg));
   if (!READERS.test(program) && !listsFile && !(program === "perl" && asksForRange)) return undefined;
-  if (program === "sed" && args.some((arg) => /^(?:-i|--in-place)/.test(arg))) return undefined;
+  if (editsInPlace([program, ...args])) return undefined;
   const files = [...operands.slice(listsFile || /^(?:sed|awk|perl)$/.test(program) ? 1 : 0), ...inputs];
   return files.length && asksForRange ? "exact" : strongest(files.map(readKindOfFile));
 }
@@ -121,14 +145,16 @@ function readKindOfCommand(command: Command): ReadKind | undefined {
   return readKindOfArgv(argvOf(command), inputs);
 }
 
-function readKindOfNode(node: unknown): ReadKind | undefined {
+export function readKindOfNode(node: unknown): ReadKind | undefined {
   if (typeof node !== "object" || node === null) return undefined;
   const { type, commands } = node as { type?: string; commands?: Command[] };
   if (type !== "Command" && type !== "Pipeline") return strongest(Object.values(node).map(readKindOfNode));
   const [source, ...filters] = commands ?? [node as Command];
   if (!source) return undefined;
   const argvs = filters.map((filter) => (filter.type === "Command" && !writesToFile(filter) ? argvOf(filter) : [""]));
-  if (argvs.at(-1)?.[0] === "xargs" && argvs.at(-1)?.some((word) => READERS.test(word))) return "editable";
+  const last = argvs.at(-1) ?? [];
+  if (last[0] === "xargs" && last.some((word) => READERS.test(word)))
+    return editsInPlace(last) ? undefined : "editable";
   if (!argvs.every(([program]) => LINE_FILTERS.test(program))) return undefined;
   if (source.type !== "Command") return readKindOfNode(source);
   return writesToFile(source) ? undefined : readKindOfCommand(source);

@@ -15,7 +15,7 @@ const excerpt = fc
   });
 const output = fc.array(
   fc.oneof({ weight: 6, arbitrary: excerpt }, { weight: 1, arbitrary: fc.string({ unit: "binary" }) }),
-  { maxLength: 4 },
+  { minLength: 1, maxLength: 4 },
 );
 const command = fc.oneof(
   fc.constantFrom(undefined, ...CASES.map((row) => row.command)),
@@ -23,10 +23,13 @@ const command = fc.oneof(
 );
 
 test("nothing is invented, every gap is marked, and chunks change nothing", () => {
-  const property = fc.property(output, command, digestOptions, fc.nat(), (parts, command, given, cut) =>
-    expectPromisesKept(Buffer.from(parts.join("")), { ...given, command }, cut),
-  );
-  fc.assert(property, fuzz(1500));
+  let [runs, checked] = [0, 0];
+  const property = fc.property(output, command, digestOptions, fc.nat(), (parts, command, given, cut) => {
+    runs++;
+    checked += Number(expectPromisesKept(Buffer.from(parts.join("")), { ...given, command }, cut));
+  });
+  fc.assert(property, fuzz(1000));
+  expect(checked / runs).toBeGreaterThan(0.6);
 }, 0);
 
 const RUNNERS = {

@@ -106,11 +106,11 @@ describe("picking", () => {
           .map((done) => `fetched ${done}%`)
           .join("\r"),
       ),
-    ).toBe("fetched 99%\n");
+    ).toStartWith("fetched 99%\n[1 line in full");
   });
 
-  test("a sifted output has no count", () => {
-    const shown = digest(Buffer.from(`${SYNTAXES.NDJSON}\n`.repeat(8)), { wholeBytes: 1000 }).body;
+  test("a sampled output has no count", () => {
+    const shown = digest(Buffer.from(`${SYNTAXES.NDJSON}\n`.repeat(200))).body;
     expect(shown).toContain("ord_1071");
     expect(shown).not.toContain("records");
   });

@@ -121,8 +121,8 @@ describe("match lists", () => {
     );
   });
 
-  test("a sifted output gives no counts", () => {
-    const body = bodyOf(large, "grep -rn use .", { wholeBytes: 1000, budget: 300 });
+  test("a sampled output gives no counts", () => {
+    const body = bodyOf(large.repeat(50), "grep -rn use .", { budget: 300 });
     expect(body).toContain("matches");
     expect(body).not.toMatch(/\d matches|\.js \(\d/);
   });

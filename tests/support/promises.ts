@@ -17,31 +17,36 @@ export const digestOptions = fc.record(
   { requiredKeys: [] },
 );
 
-/** Promises 2 and 6, and the size limit. `cut` picks where a chunk ends. */
-export function expectPromisesKept(input, given, cut) {
+/**
+ * Promises 2 and 6, and the size limit. `cut` picks where a chunk ends. The input is digested however little that
+ * saves, so that small inputs test as much as large ones. Returns whether there was a digest to check.
+ */
+export function expectPromisesKept(input, options, cut) {
+  const given = { ...options, trial: true };
   const result = digest(input, given);
   const digester = new Digester(given);
   digester.write(input.subarray(0, cut % (input.length + 1)));
   digester.write(input.subarray(cut % (input.length + 1)));
   expect(digester.finish()).toEqual(result);
-  if (result.reason !== "digested") return;
+  if (!result.printed) return false;
 
   const original = Buffer.from(cleanLines(input)).toString();
   const wordsOf = (text) => text.match(/[A-Za-z]{2,}|\d+/g) ?? [];
-  const toolsOwn = result.body.replace(/^\[[^\n]*\]$|\[… \d+ chars\]|\[(?:size|links)\]|"\[[^\n]*?\]"|^diff /gm, " ");
+  const toolsOwn = result.body.replace(/^\[[^\n]*\]$|\[… (?:\d+ chars|overwritten)\]|\[(?:size|links|date|owner|mode)\]|"\[[^\n]*?\]"|^diff /gm, " ");
   expect(wordsOf(toolsOwn).filter((word) => !original.includes(word))).toEqual([]);
 
   const isInGap = (line) => result.gaps.some(([first, last]) => line >= first && line <= last);
   // JSON has its marks inside it, as strings.
   const isMarked = ([first, last]) =>
     first === last ||
-    result.body.includes(`[${first}-${last}`) ||
+    result.printed.some((line) => line.isGap && line.first <= first && last <= line.last) ||
     /"\[[^\n]*?\]"|\[… \d+ chars\]/.test(result.printed.find((line) => line.first === first).text);
   expect(result.gaps.filter((gap) => !isMarked(gap))).toEqual([]);
   // A list, a diff or data may factor text out; any other line outside the gaps is there word for word.
-  const isAccountedFor = ({ line, text, shown, why }) =>
+  const isAccountedFor = ({ line, text, shown, kind }) =>
     isInGap(line) ||
-    (shown && (why.includes("structure") || wordsOf(text).every((word) => result.body.includes(word))));
+    (shown && (kind === "entry" || kind === "value" || wordsOf(text).every((word) => result.body.includes(word))));
   expect(digest(input, { ...given, explain: true }).explanation.filter((row) => !isAccountedFor(row))).toEqual([]);
   if (given.maxChars && !given.lossless) expect(result.body.length).toBeLessThanOrEqual(given.maxChars);
+  return true;
 }

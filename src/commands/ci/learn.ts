@@ -2,9 +2,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { configFolder, writeConfigFile } from "../../config/edit.ts";
-import { steadyKey, steadyParts } from "../../digest/ci/baseline.ts";
 import { counted } from "../../digest/lines.ts";
-import { frameAt } from "../../digest/shapes/reports/stack-trace.ts";
+import { steadyKey, steadyParts } from "../../digest/mark/baseline.ts";
+import { frameAt } from "../../digest/mark/stack-trace.ts";
 import type { LineExplanation } from "../../digest/types.ts";
 import { MASK } from "../../store/secrets/rule.ts";
 import { maskSecrets } from "../../store/secrets.ts";
@@ -35,9 +35,9 @@ export interface Learned {
 }
 
 /** Summaries stay, as do a tool's own report of a flaky test, frames and lines that announce something. */
-function isLearnable({ text, why }: LineExplanation): boolean {
-  const isLoose = /^(?:[\w-]+: )?(?:no rule|context)|^generic: finding/.test(why);
-  const isWarning = why.includes(": finding") && /warn/i.test(text);
+function isLearnable({ text, why, kind }: LineExplanation): boolean {
+  const isLoose = /^(?:line|context|look-alike|repeat)$/.test(kind) || /^generic: (?!summary|noise|pass)/.test(why);
+  const isWarning = (kind === "head" || kind === "folded") && /warn/i.test(text);
   const isPrintable = text.length <= LONGEST_LINE && !/[^\P{Cc}\t]/u.test(text);
   const isDistinct = (text.match(/\p{L}/gu)?.length ?? 0) >= FEWEST_LETTERS && !/:\s*$/.test(text);
   return (
@@ -47,8 +47,8 @@ function isLearnable({ text, why }: LineExplanation): boolean {
 
 function candidatesIn(log: CiLog): Map<string, Candidate> {
   const candidates = new Map<string, Candidate>();
-  for (const { text, why } of linesOfPassingRun(log).filter(isLearnable)) {
-    const fresh = { parts: steadyParts(text), chars: 0, looksLikeFailure: /: finding(?!')/.test(why) };
+  for (const { text, kind } of linesOfPassingRun(log).filter(isLearnable)) {
+    const fresh = { parts: steadyParts(text), chars: 0, looksLikeFailure: kind === "head" };
     candidates.getOrInsert(steadyKey(text), fresh).chars += text.length;
   }
   return candidates;

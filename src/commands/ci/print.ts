@@ -1,7 +1,7 @@
 // Lays the logs' digests out for a terminal, a job summary or a program.
 
 import { oneLine } from "../../digest/lines.ts";
-import { footer } from "../../digest/render.ts";
+import { footer } from "../../digest/render/markers.ts";
 import { annotations } from "./annotations.ts";
 import { codeBlock, codeSpan, inertJson, withoutCommands } from "./inert.ts";
 import type { CiFormat, LogReport } from "./types.ts";

@@ -2,9 +2,9 @@
 import { findFilter } from "../../config/filter-trials.ts";
 import { loadFilters } from "../../config/filters.ts";
 import { formatSettings, loadSettings } from "../../config/settings.ts";
-import { steadyKey } from "../../digest/ci/baseline.ts";
-import { CI } from "../../digest/ci/index.ts";
 import { digest } from "../../digest/index.ts";
+import { steadyKey } from "../../digest/mark/baseline.ts";
+import { CI } from "../../digest/split/ci/index.ts";
 import type { Digest, DigestOptions, LineExplanation } from "../../digest/types.ts";
 import { cleanText } from "../../kernel/scanner.ts";
 import { layoutOf, maskBytes, maskSecrets } from "../../store/secrets.ts";
@@ -15,14 +15,17 @@ import type { CiLog, CiOptions, LogReport } from "./types.ts";
 const DEFAULT_BUDGET = 3000;
 const CHARS_PER_BUDGET_TOKEN = 8;
 const LEAST_MAX_CHARS = 8000;
-/** Up to this size every line is weighed. */
-const WHOLE_BYTES = 32 << 20;
+
+/** How any log is digested. With an exit status, one that quotes much source is not taken for a source file. */
+export function ciOptions(budget = DEFAULT_BUDGET): DigestOptions {
+  const maxChars = Math.max(budget * CHARS_PER_BUDGET_TOKEN, LEAST_MAX_CHARS);
+  return { tool: CI, trial: true, exitCode: 1, budget, maxChars };
+}
 
 /** Secrets go before the digest, which could cut one so that it is no longer recognised. */
 function digestLog({ name, bytes, exitCode }: CiLog, options: DigestOptions): Digest {
   if (!bytes.length && exitCode === undefined) throw new UserError(`There is nothing in ${name}.`);
-  // With an exit status, a log that quotes much source is not taken for a source file.
-  const asLog = { ...options, tool: CI, trial: true, wholeBytes: WHOLE_BYTES, exitCode: exitCode ?? 1 };
+  const asLog = { ...ciOptions(options.budget), ...options, exitCode: exitCode ?? 1 };
   const result = digest(maskBytes(bytes, layoutOf(bytes)).bytes, asLog);
   if (result.reason === "binary") throw new UserError(`Cannot read ${name}: it is not text, gzip or zip.`);
   return result;
@@ -79,7 +82,6 @@ export function summariseLogs(logs: Iterable<CiLog>, given: CiOptions = {}): Log
   const options: DigestOptions = {
     query: given.query,
     budget,
-    maxChars: Math.max(budget * CHARS_PER_BUDGET_TOKEN, LEAST_MAX_CHARS),
     // A filter that was asked for applies whatever the log holds.
     filters: [
       ...named.map((filter) => ({ ...filter, commands: [], signatures: [] })),

@@ -1,10 +1,12 @@
 /**
- * The code that formats have in common. A `Shape` claims rows by their structure: git/ has diffs, logs and blame,
- * lists/ has matches, paths and trees, and data/ has JSON, listings and tables. reports/ reads the failures, warnings
- * and traces that the formats' rules open. All of them only mark the `Sheet`.
+ * A `Shape` claims rows by their structure, whichever tool printed them: git/ has diffs, logs and blame, lists/ has
+ * matches, paths and trees, and data/ has JSON, listings and tables.
  */
-
-import type { Sheet } from "../sheet.ts";
+import type { Format } from "../../formats/schema.ts";
+import type { Limits } from "../limits.ts";
+import type { ScannedLines } from "../scan/scanned-lines.ts";
+import type { DigestOptions } from "../types.ts";
+import type { Note, Unit } from "../unit.ts";
 import { json } from "./data/json.ts";
 import { listing } from "./data/listing.ts";
 import { table } from "./data/table.ts";
@@ -17,11 +19,27 @@ import { matchList } from "./lists/match-list.ts";
 import { pathList } from "./lists/path-list.ts";
 import { tree } from "./lists/tree.ts";
 
-/** A kind of output that is told by its structure, whichever tool printed it. */
+export interface ShapeInput {
+  lines: ScannedLines;
+  texts: readonly string[];
+  options: DigestOptions;
+  limits: Limits;
+  /** The formats that were recognised. */
+  formats: readonly Format[];
+  /** The units of the shapes before this one, by id. Its length is the next id for a unit without rows. */
+  claimed: readonly (Unit | undefined)[];
+  isFree(row: number): boolean;
+}
+
+export interface Claim {
+  units: Unit[];
+  notes?: Note[];
+}
+
 export interface Shape {
   name: string;
-  /** Claims and rates each run of unclaimed rows that has this shape. It must be quick to decline. */
-  mark(sheet: Sheet): void;
+  /** Makes units of the free rows that have this shape. It must be quick to decline. */
+  read(input: ShapeInput): Claim | undefined;
 }
 
 /** In the order in which they get to claim rows, which is before the formats' rules. */

@@ -1,7 +1,9 @@
-// What the shapes of lists, logs and diffs share: when to look for them, finding their runs, and merging rows.
-import { folderOf } from "../captions.ts";
-import { matchable } from "../lines.ts";
-import { Role, type Sheet } from "../sheet.ts";
+// What the shapes of lists, logs and diffs share: when to look for them, finding their runs, and making entries.
+import { Flag } from "../../kernel/scanner.ts";
+import { folderOf, matchable } from "../lines.ts";
+import { remark } from "../render/markers.ts";
+import { type Entry, type Unit, unitOf } from "../unit.ts";
+import type { ShapeInput } from "./index.ts";
 
 const SAMPLED_ROWS = 12;
 const SHORTEST_ROOT = 20;
@@ -9,10 +11,10 @@ const SHORTEST_ROOT = 20;
 const ROOT_MARK = "…/";
 
 /** Consecutive rows, each as its shape read it. */
-export interface Run<Entry> {
+export interface Run<Item> {
   first: number;
   last: number;
-  entries: Entry[];
+  entries: Item[];
 }
 
 /** A pattern for a command that runs one of `programs` on files, and not as a filter of another program's output. */
@@ -24,22 +26,23 @@ export function commandRunning(programs: string): RegExp {
 /** `git`, its own options, and one of `subcommands`. */
 export const git = (subcommands: string): string => String.raw`git(?: -[Cc] \S+| --\S+)* (?:${subcommands})`;
 
-export function isAskedFor({ options }: Sheet, command: RegExp): boolean {
+export function isAskedFor({ options }: ShapeInput, command: RegExp): boolean {
   return command.test(options.command?.slice(0, 2000) ?? "") || command.test(options.tool ?? "");
 }
 
 /** Whether some tool other than git was recognised. */
-export function hasRunTools({ formats }: Sheet): boolean {
+export function hasRunTools({ formats }: ShapeInput): boolean {
   return formats.some(({ name }) => name !== "git");
 }
 
 /** Whether nothing says that this is the log of a build or a test run, in which a list is only chatter. */
-export function isPlainOutput(sheet: Sheet): boolean {
-  return !sheet.options.exitCode && !hasRunTools(sheet);
+export function isPlainOutput(input: ShapeInput): boolean {
+  return !input.options.exitCode && !hasRunTools(input);
 }
 
 /** Whether most of the output looks like `row`, judged by a sample. */
-export function isMostly({ texts, size }: Sheet, row: RegExp): boolean {
+export function isMostly({ texts }: ShapeInput, row: RegExp): boolean {
+  const size = texts.length;
   let misses = 0;
   for (let sample = 0; sample < SAMPLED_ROWS && misses * 3 <= SAMPLED_ROWS; sample++) {
     if (!row.test(matchable(texts[Math.floor(((sample + 0.5) * size) / SAMPLED_ROWS)] ?? ""))) misses++;
@@ -47,20 +50,20 @@ export function isMostly({ texts, size }: Sheet, row: RegExp): boolean {
   return misses * 3 <= SAMPLED_ROWS;
 }
 
-export function isFree({ roles, page }: Sheet, row: number): boolean {
-  return roles[row] === Role.Unknown && !page.pieces[row];
+export function isFree(input: ShapeInput, row: number): boolean {
+  return input.isFree(row) && !(input.lines.flags[row] & Flag.Piece);
 }
 
 /** The runs of at least `fewest` unclaimed rows that `read` accepts. */
-export function runsOf<Entry>(
-  sheet: Sheet,
+export function runsOf<Item>(
+  input: ShapeInput,
   fewest: number,
-  read: (text: string, row: number) => Entry | undefined,
-): Run<Entry>[] {
-  const runs: Run<Entry>[] = [];
-  let entries: Entry[] = [];
-  for (let row = 0; row <= sheet.size; row++) {
-    const entry = isFree(sheet, row) ? read(sheet.texts[row], row) : undefined;
+  read: (text: string, row: number) => Item | undefined,
+): Run<Item>[] {
+  const runs: Run<Item>[] = [];
+  let entries: Item[] = [];
+  for (let row = 0; row <= input.texts.length; row++) {
+    const entry = isFree(input, row) ? read(input.texts[row], row) : undefined;
     if (entry !== undefined) entries.push(entry);
     else if (entries.length) {
       if (entries.length >= fewest) runs.push({ first: row - entries.length, last: row - 1, entries });
@@ -70,24 +73,33 @@ export function runsOf<Entry>(
   return runs;
 }
 
-/** The rows from `first` to `last`. */
-export function rowsFrom(first: number, last: number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+interface EntryFields extends Entry, Pick<Unit, "forms" | "heading" | "width" | "isShortened"> {
+  /** What is printed for all of the rows together. */
+  text?: string;
+  /** The entry that it cannot be read without. */
+  parent?: Unit;
+  /** How likely the reader is to want it. At 0 it is shown only with an entry that requires it. */
+  weight?: number;
 }
 
-/** Prints `text` in place of the first of the rows, and nothing for the others. */
-export function merge(sheet: Sheet, rows: readonly number[], text: string): void {
-  if (rows[rows.length - 1] - rows[0] >= rows.length)
-    sheet.sources.set(rows[0], rows.map((row) => sheet.texts[row]).join("\n"));
-  for (const row of rows) {
-    sheet.forms.set(row, row === rows[0] ? text : "");
-    if (row !== rows[0]) sheet.need(row, rows[0]);
-  }
+/** A part of a list or a diff. */
+export function entryOf(owner: string, rows: readonly number[], fields: EntryFields = {}): Unit {
+  const { text, parent, weight = 1, path, counts, count, foldedAs, heading, width, isShortened } = fields;
+  return unitOf(rows, "entry", weight && foldedAs === undefined ? "complete" : "hidden", {
+    owner,
+    prior: Math.log(weight || 1),
+    requires: parent && [parent.id],
+    forms: text === undefined ? fields.forms : rows.map((_, index) => (index ? "" : text)),
+    heading,
+    width,
+    isShortened,
+    entry: { path, counts, count, foldedAs },
+  });
 }
 
 /** Groups neighbours that have the same key. */
-export function groupNeighbours<Entry>(entries: readonly Entry[], keyOf: (entry: Entry) => unknown): Entry[][] {
-  const groups: Entry[][] = [];
+export function groupNeighbours<Item>(entries: readonly Item[], keyOf: (entry: Item) => unknown): Item[][] {
+  const groups: Item[][] = [];
   entries.forEach((entry, index) => {
     if (!index || keyOf(entry) !== keyOf(entries[index - 1])) groups.push([]);
     groups[groups.length - 1].push(entry);
@@ -96,7 +108,7 @@ export function groupNeighbours<Entry>(entries: readonly Entry[], keyOf: (entry:
 }
 
 /** The entries in parts of at most `size`, so that a long group can be shown in part. */
-export function partsOf<Entry>(entries: readonly Entry[], size: number): Entry[][] {
+export function partsOf<Item>(entries: readonly Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(entries.length / size) }, (_, part) =>
     entries.slice(part * size, (part + 1) * size),
   );
@@ -119,5 +131,5 @@ export function rootOf(paths: readonly string[]): Root {
   let root = folderOf(paths[0] ?? "");
   for (const path of paths) while (!path.startsWith(root)) root = folderOf(root.slice(0, -1));
   if (root.length < SHORTEST_ROOT || root.includes("\\") || new Set(paths).size < 4) return { shorten: (path) => path };
-  return { legend: `[${ROOT_MARK} = ${root}]`, shorten: (path) => ROOT_MARK + path.slice(root.length) };
+  return { legend: remark(`${ROOT_MARK} = ${root}`), shorten: (path) => ROOT_MARK + path.slice(root.length) };
 }

@@ -1,8 +1,8 @@
 // Finds the records and columns that a query, or the command itself, asks for.
 import { contentWords, rankLines } from "../../../kernel/index.ts";
+import { quantityOf } from "./anomalies.ts";
 import type { Column } from "./columns.ts";
 import { type Datum, identifiersOf, textOf } from "./datum.ts";
-import { quantityOf } from "./standouts.ts";
 
 const WORD = /[\p{L}\d](?:[\p{L}\d_.@/-]*[\p{L}\d])?/gu;
 const NAME_PART = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{Lo}+/gu;

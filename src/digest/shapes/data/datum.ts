@@ -1,6 +1,4 @@
-// The tree that JSON, YAML, listings and tables are all read into, so that one planner serves them.
-
-export const Keep = { None: 0, Part: 1, Whole: 2 } as const;
+// The tree that JSON, YAML, listings and tables are all read into, so that records are picked in one way.
 
 const IDENTIFYING =
   /^(?:_?id|name|key|title|number|address|kind|type|namespace|path|file(?:_?(?:name|path))?|login|sku|label|subject)$/i;
@@ -19,9 +17,6 @@ export class Datum {
   last: number;
   /** About how many characters it takes to print, children included. */
   size = 0;
-  keep: number = Keep.None;
-  /** For a scalar kept in part, its characters; for the rest, what has been kept below it. */
-  keptSize = 0;
   /** The equal field of an earlier record, for which this one is left out. */
   twin: Datum | undefined = undefined;
   /** For a run of records: their count, and how many are in each state. */
@@ -55,6 +50,10 @@ export function textOf(datum: Datum, withKeys = false): string {
   return text;
 }
 
+export function valueCountOf(datum: Datum): number {
+  return datum.children?.reduce((sum, child) => sum + valueCountOf(child), 0) ?? 1;
+}
+
 export function isEqual(one: Datum, other: Datum): boolean {
   if (one.size !== other.size || one.key !== other.key || one.value !== other.value) return false;
   const [ones, others] = [childrenOf(one), childrenOf(other)];
@@ -71,13 +70,4 @@ export function identifiersOf(record: Datum): Datum[] {
   ];
   const likely = named.length ? named : scalars.filter(({ key }) => LIKELY_IDENTIFYING.test(key));
   return likely.length ? likely.slice(0, MOST_IDENTIFIERS) : scalars.slice(0, Number(record.parent?.isList ?? 0));
-}
-
-const isFilled = (datum: Datum): boolean =>
-  datum.keep === Keep.Whole || (datum.keep === Keep.Part && (datum.children?.every(isFilled) ?? false));
-
-/** Whether every value in it is shown. */
-export function isKeptWhole(datum: Datum): boolean {
-  for (let above = datum.parent; above; above = above.parent) if (above.keep === Keep.Whole) return true;
-  return isFilled(datum);
 }

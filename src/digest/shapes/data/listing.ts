@@ -1,14 +1,17 @@
 // YAML, `describe` output, `key: value` and `KEY=value` listings.
-import type { Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { hideRows, isFree, isMainContent, isReport, noteTally, showRows, tokensIn } from "./claim.ts";
-import { childrenOf, type Datum, isKeptWhole, Keep } from "./datum.ts";
+import { rowsFrom } from "../../lines.ts";
+import { tokensIn } from "../../scan/scanned-lines.ts";
+import { type Note, type Unit, unitOf } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { choicesIn, unitsOfChoices } from "./choices.ts";
+import { isMainContent, isReport } from "./claim.ts";
+import { childrenOf, type Datum } from "./datum.ts";
 import { fieldIn, isListingRow, readListing } from "./listing-reader.ts";
-import { plan } from "./plan.ts";
 
 const NAME = "listing";
 const FEWEST_ROWS = 20;
 const FEWEST_KEYS = 3;
+const CLIPPED_WIDTH = 2000;
 const SAMPLED_ROWS = 300;
 /** A listing starts this near the top, or after a blank line. */
 const LEAD_ROWS = 8;
@@ -31,34 +34,40 @@ function readsAsFields(texts: readonly string[], first: number, last: number): b
   return isMostlyFields && new Set(fields).size >= FEWEST_KEYS && messages.length * 20 < sample.length;
 }
 
-function markRows(sheet: Sheet, datum: Datum): void {
-  if (datum.keep === Keep.Whole) showRows(sheet, datum.first, datum.last);
-  else if (datum.keep === Keep.None) {
-    if (datum.twin && isKeptWhole(datum.twin)) sheet.labels.fill("as above", datum.first, datum.last + 1);
-  } else {
-    showRows(sheet, datum.first, datum.first);
-    if (!datum.children) sheet.widths.set(datum.first, datum.keptSize);
-    for (const child of childrenOf(datum)) markRows(sheet, child);
-    if (childrenOf(datum).some(({ keep }) => !keep)) noteTally(sheet, datum.tally, datum.first, datum.last);
+function* descendantsOf(datum: Datum): Generator<Datum> {
+  yield datum;
+  for (const child of childrenOf(datum)) yield* descendantsOf(child);
+}
+
+function claimListing(input: ShapeInput, first: number, last: number, firstId: number): Claim | undefined {
+  const tokens = tokensIn(input.lines, first, last);
+  if (!readsAsFields(input.texts, first, last) || tokens * 4 < input.lines.totalTokens) return undefined;
+  if (!isMainContent(input, last - first + 1, tokens)) return undefined;
+  const root = readListing(input.texts, first, last);
+  const choices = choicesIn(input, root, tokens);
+  const rows = rowsFrom(first, last);
+  if (!choices) return { units: rows.map((row) => unitOf([row], "value", "complete", { owner: NAME })) };
+
+  const labels: string[] = [];
+  const notes: Note[] = [];
+  for (const { twin, tally, first, last } of descendantsOf(root)) {
+    if (twin) for (let row = first; row <= last; row++) labels[row] = "as in an earlier record";
+    if (tally) notes.push({ text: tally, first, last });
   }
+  const units = rows.map((row) =>
+    unitOf([row], "value", "hidden", { owner: NAME, label: labels[row], width: CLIPPED_WIDTH }),
+  );
+  const rowsFor = (datum: Datum, chars: number): number[] => rowsFrom(datum.first, chars ? datum.last : datum.first);
+  return { units: [...units, ...unitsOfChoices(NAME, choices, firstId, { rowsFor, tokensFor: () => 0 })], notes };
 }
 
-function markListing(sheet: Sheet, first: number, last: number): void {
-  const tokens = tokensIn(sheet, first, last);
-  if (!readsAsFields(sheet.texts, first, last) || tokens * 4 < sheet.page.totalTokens) return;
-  if (!isMainContent(sheet, last - first + 1, tokens)) return;
-  const root = readListing(sheet.texts, first, last);
-  plan(sheet, root, tokens);
-  sheet.claim(first, last, NAME);
-  hideRows(sheet, first, last);
-  markRows(sheet, root);
-}
-
-function mark(sheet: Sheet): void {
-  const { texts, size } = sheet;
-  if (size < FEWEST_ROWS || !sheet.page.isComplete || isReport(sheet)) return;
+function read(input: ShapeInput): Claim | undefined {
+  const { texts } = input;
+  const size = texts.length;
+  let [units, notes]: [Unit[], Note[]] = [[], []];
+  if (size < FEWEST_ROWS || !input.lines.isComplete || isReport(input)) return undefined;
   const continues = (row: number): boolean =>
-    row < size && isFree(sheet, row) && (!(texts[row].charCodeAt(0) > 32) || isListingRow(texts[row]));
+    input.isFree(row) && (!(texts[row].charCodeAt(0) > 32) || isListingRow(texts[row]));
   // A listing is at least a quarter of the output, so none starts in its last few rows.
   for (let first = 0; first <= size - FEWEST_ROWS; first++) {
     if ((first >= LEAD_ROWS && texts[first - 1]) || !(texts[first].charCodeAt(0) > 32) || !continues(first)) continue;
@@ -67,9 +76,12 @@ function mark(sheet: Sheet): void {
     const end = last;
     // A tool's closing complaint is not a field.
     while (last > first && (!texts[last].trim() || (!/^\s/.test(texts[last]) && MESSAGE.test(texts[last])))) last--;
-    if (last - first + 1 >= FEWEST_ROWS) markListing(sheet, first, last);
+    const firstId = input.claimed.length + units.filter(({ rows }) => !rows.length).length;
+    const claim = last - first + 1 >= FEWEST_ROWS ? claimListing(input, first, last, firstId) : undefined;
+    if (claim) [units, notes] = [units.concat(claim.units), notes.concat(claim.notes ?? [])];
     first = end;
   }
+  return { units, notes };
 }
 
-export const listing: Shape = { name: NAME, mark };
+export const listing: Shape = { name: NAME, read };

@@ -1,5 +1,6 @@
 // The one way in which records are picked, whichever syntax they came in.
-import type { Sheet } from "../../sheet.ts";
+import type { ShapeInput } from "../index.ts";
+import { anomaliesIn, extremesIn, failuresIn, type Group, isRanking, isStateColumn } from "./anomalies.ts";
 import {
   asksAboutTrouble,
   asksForExtremes,
@@ -12,7 +13,6 @@ import {
 } from "./answers.ts";
 import { type Column, columnsOf, templateOf } from "./columns.ts";
 import { childrenOf, type Datum, identifiersOf } from "./datum.ts";
-import { extremesIn, failuresIn, type Group, isRanking, isStateColumn, odditiesIn } from "./standouts.ts";
 
 /** A record this large is a document of its own, which may be shown in part. */
 export const LARGE_RECORD = 500;
@@ -29,7 +29,7 @@ export interface Picks {
   /** Records that may be what the reader is after. They displace nothing. */
   guesses: number[];
   failures: Group[];
-  oddities: Group[];
+  anomalies: Group[];
   samples: number[];
   /** The fields that the query asks about, and those that give a record's state. */
   telling: Column[];
@@ -85,7 +85,7 @@ interface Question {
   hits: number[];
 }
 
-function questionFor({ options }: Sheet, records: readonly Datum[], columns: readonly Column[]): Question {
+function questionFor({ options }: ShapeInput, records: readonly Datum[], columns: readonly Column[]): Question {
   const query = options.queryIsGuess ? "" : (options.query ?? "");
   if (!query) return { query, columns: [], hits: [] };
   const asked = namedColumns(columns, query);
@@ -96,14 +96,14 @@ function questionFor({ options }: Sheet, records: readonly Datum[], columns: rea
 }
 
 /** Picks from a run that takes `tokens` to print. */
-export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
-  const { options, limits } = sheet;
+export function pickRecords(input: ShapeInput, run: Datum, tokens: number): Picks {
+  const { options, limits } = input;
   const records = childrenOf(run);
   const count = records.length;
   const columns = columnsOf(records);
-  const { query, columns: asked, hits } = questionFor(sheet, records, columns);
+  const { query, columns: asked, hits } = questionFor(input, records, columns);
   const failures = failuresIn(columns);
-  const askedOddities = asked.flatMap((column) => odditiesIn(column, count));
+  const askedAnomalies = asked.flatMap((column) => anomaliesIn(column, count));
 
   const isLarge = run.size > count * LARGE_RECORD;
   const isDistinct = isCatalogue(run, columns, count);
@@ -114,10 +114,10 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
     failures.length > 0 &&
     failures.flat().length * 2 <= count &&
     (query ? asksAboutTrouble(query) : count >= FEWEST_TO_SAMPLE && !isLarge);
-  const isOddOneOut = askedOddities.length > 0 && tokens > limits.budget && /\b(?:which|who|any|find)\b/i.test(query);
+  const isOddOneOut = askedAnomalies.length > 0 && tokens > limits.budget && /\b(?:which|who|any|find)\b/i.test(query);
   const isAnswered = (isSearched || isTriaged || isOddOneOut) && isNarrow(query) && tokens > limits.budget / 3;
   // A question that no value answers may turn on any record, so only size is then a reason to sample.
-  const room = query && !askedOddities.length ? limits.ceiling : limits.budget;
+  const room = query && !askedAnomalies.length ? limits.ceiling : limits.budget;
   const isSampled = count >= FEWEST_TO_SAMPLE && tokens > room && !isLarge && !isDistinct;
 
   // In a catalogue most things are unusual in some way, which is of no use to a reader who looks one up.
@@ -125,7 +125,7 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
   const others = columns.filter((column) => !asked.includes(column));
   const top = !isSearched && columns.some(isRanking) ? Math.min(count, TOP_OF_A_RANKING) : 0;
   const isTopEnough = top > 0 && !query && tokens > limits.budget * 2;
-  const oddities = isLookUp ? [] : others.flatMap((column) => odditiesIn(column, count));
+  const anomalies = isLookUp ? [] : others.flatMap((column) => anomaliesIn(column, count));
   const ranked = asksForExtremes(query) ? [...asked, ...others.slice(0, MOST_TALLIED)] : isSearched ? [] : asked;
   const states = [...new Set([...asked, ...columns.filter(isStateColumn)])].filter((column) =>
     isTallied(column, count),
@@ -138,10 +138,10 @@ export function pickRecords(sheet: Sheet, run: Datum, tokens: number): Picks {
     hits,
     guesses: [...namedInCommand(columns, options.command ?? ""), ...guessed],
     failures,
-    oddities: [
-      ...(isLookUp && isByName ? [] : askedOddities),
+    anomalies: [
+      ...(isLookUp && isByName ? [] : askedAnomalies),
       ...ranked.flatMap(extremesIn),
-      ...oddities.sort((a, b) => a.length - b.length),
+      ...anomalies.sort((a, b) => a.length - b.length),
     ],
     samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...Array(top).keys(), ...firstOfEachState])],
     telling: [

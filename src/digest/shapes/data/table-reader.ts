@@ -130,16 +130,13 @@ export function readAligned(texts: readonly string[], header: number): Table | u
 function delimitedRow(texts: readonly string[], first: number, delimiter: string): TableRow {
   const plain = { first, last: first, cells: texts[first].split(delimiter) };
   if (!texts[first].includes('"')) return plain;
-  const cells: string[] = [];
-  let cell: string | undefined;
-  for (let last = first; last < Math.min(texts.length, first + MOST_ROWS_IN_A_RECORD); last++) {
-    let isQuoted = cell !== undefined;
-    for (const [index, part] of texts[last].split(delimiter).entries()) {
-      cell = isQuoted ? `${cell}${index ? delimiter : " "}${part}` : part;
-      if ((isQuoted || part.startsWith('"')) && part.split('"').length % 2 === 0) isQuoted = !isQuoted;
-      if (!isQuoted) cells.push(cell.replace(/^"(.*)"$/, "$1"));
-    }
-    if (!isQuoted) return { first, last, cells };
+  const { Parser } = require("papaparse") as typeof import("papaparse");
+  for (let last = first, record = ""; last < Math.min(texts.length, first + MOST_ROWS_IN_A_RECORD); last++) {
+    record += last > first ? ` ${texts[last]}` : texts[last];
+    if (last > first && !texts[last].includes('"')) continue;
+    const { data, errors } = new Parser({ delimiter, newline: "\n" }).parse(record, 0, false);
+    if (!errors.length) return { first, last, cells: data[0] };
+    if (errors[0].code !== "MissingQuotes") break;
   }
   return plain;
 }

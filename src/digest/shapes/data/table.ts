@@ -1,9 +1,11 @@
 // Tables: CSV and TSV, aligned columns, and boxes.
-import { type Sheet, Worth } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { hideRows, isFree, isMainContent, isReport, noteTally, showRows, tokensIn } from "./claim.ts";
-import { childrenOf, Datum, Keep, listOf } from "./datum.ts";
-import { plan } from "./plan.ts";
+import { rowsFrom } from "../../lines.ts";
+import { tokensIn } from "../../scan/scanned-lines.ts";
+import { type Unit, unitOf } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { choicesIn, unitsOfChoices } from "./choices.ts";
+import { isMainContent, isReport } from "./claim.ts";
+import { childrenOf, Datum, listOf } from "./datum.ts";
 import {
   headsNumbers,
   isAlignedHeader,
@@ -22,10 +24,10 @@ const LEAD_ROWS = 8;
 const FOOTER = /^(?:\(\d+ \p{L}+\)|\d+ rows? (?:in set|selected).*)$/u;
 const TOTAL = /^[\s|│"]*(?:(?:grand )?totals?|all files|sum)\b/i;
 const COVERAGE = /\b(?:Stmts|Cover(?:age)?)\b/;
-/** A row is clipped to this many characters only where the plan had no room for all of it. */
-const CLIPPED_WIDTH = 600;
+/** In a table that is not shown whole, a row is clipped to this many characters. */
+const CLIPPED_WIDTH = 2000;
 
-function tableAt({ texts }: Sheet, row: number, isAfterBreak: boolean): Table | undefined {
+function tableAt({ texts }: ShapeInput, row: number, isAfterBreak: boolean): Table | undefined {
   const code = texts[row + 1]?.charCodeAt(1);
   const mayBeRule = code === 45 || code === 43 || code === 61 || code === 58 || code === 32 || code >= 0x2500;
   if (mayBeRule && isRule(texts[row + 1]) && texts[row].trim() && !isRule(texts[row]))
@@ -37,21 +39,21 @@ function tableAt({ texts }: Sheet, row: number, isAfterBreak: boolean): Table | 
   return isAlignedHeader(texts[row]) ? readAligned(texts, row) : undefined;
 }
 
-function findTables(sheet: Sheet): Table[] {
-  const { texts } = sheet;
+function findTables(input: ShapeInput): Table[] {
+  const { texts } = input;
   const tables: Table[] = [];
-  for (let row = 0, end = -1; row < sheet.size - FEWEST_RECORDS; row++) {
-    if (!isFree(sheet, row)) continue;
-    const table = tableAt(sheet, row, row < LEAD_ROWS || !texts[row - 1] || row === end + 1);
+  for (let row = 0, end = -1; row < input.texts.length - FEWEST_RECORDS; row++) {
+    if (!input.isFree(row)) continue;
+    const table = tableAt(input, row, row < LEAD_ROWS || !texts[row - 1] || row === end + 1);
     if (!table || table.rows.length < FEWEST_RECORDS) continue;
     if (FOOTER.test(texts[table.last + 1] ?? "")) table.last++;
-    if (table.rows.every(({ first }) => isFree(sheet, first))) tables.push(table);
+    if (table.rows.every(({ first }) => input.isFree(first))) tables.push(table);
     row = end = table.last;
   }
   return tables;
 }
 
-function addRun({ texts }: Sheet, root: Datum, { first, names, rows, squeeze }: Table): void {
+function addRun({ texts }: ShapeInput, root: Datum, { first, names, rows, squeeze }: Table): void {
   const run = listOf(first, root);
   const sample = rows.slice(0, 50).map((row) => texts[row.first]);
   const squeezed = squeeze ? sample.map(squeeze).join("").length / sample.join("").length : 1;
@@ -67,42 +69,47 @@ function addRun({ texts }: Sheet, root: Datum, { first, names, rows, squeeze }: 
   root.size += run.size;
 }
 
-function markTable(sheet: Sheet, table: Table, run: Datum, isWhole: boolean): void {
-  const { texts } = sheet;
-  const { first, last, squeeze } = table;
-  sheet.claim(first, last, NAME);
+function rowUnits({ texts }: ShapeInput, { first, last, squeeze }: Table, run: Datum, isWhole: boolean): Unit[] {
+  const inRecords = new Set(isWhole ? [] : childrenOf(run).flatMap((record) => rowsFrom(record.first, record.last)));
   // Whatever is not a record stays: the header, totals, the footer and stray lines.
-  showRows(sheet, first, last);
-  const hidden = isWhole || run.keep === Keep.Whole ? [] : childrenOf(run).filter(({ keep }) => !keep);
-  for (const record of hidden) {
-    let end = record.last;
-    while (end < last && !texts[end + 1].trim()) end++;
-    hideRows(sheet, record.first, end);
-  }
-  for (const record of childrenOf(run)) if (record.keep === Keep.Part) sheet.widths.set(record.first, CLIPPED_WIDTH);
-  if (hidden.length) noteTally(sheet, run.tally, first, last);
-  for (let row = first; squeeze && row <= last; row++)
-    if (sheet.worths[row] === Worth.Listed) sheet.forms.set(row, squeeze(texts[row]));
+  return rowsFrom(first, last).map((row) =>
+    unitOf([row], "value", inRecords.has(row) || (!isWhole && !texts[row].trim()) ? "hidden" : "complete", {
+      owner: NAME,
+      prior: 1,
+      forms: squeeze && [squeeze(texts[row]) || " "],
+      width: isWhole ? undefined : CLIPPED_WIDTH,
+    }),
+  );
 }
 
-function mark(sheet: Sheet): void {
-  const found = findTables(sheet);
+function read(input: ShapeInput): Claim | undefined {
+  const found = findTables(input);
   const tokensOf = (tables: readonly Table[]): number =>
-    tables.reduce((sum, { first, last }) => sum + tokensIn(sheet, first, last), 0);
+    tables.reduce((sum, { first, last }) => sum + tokensIn(input.lines, first, last), 0);
   const rows = found.reduce((sum, { first, last }) => sum + last - first + 1, 0);
   // A coverage table is the one table that a passing test run prints to be read.
-  const isCoverage = ({ names }: Table): boolean => !sheet.options.exitCode && COVERAGE.test(names.join(" "));
+  const isCoverage = ({ names }: Table): boolean => !input.options.exitCode && COVERAGE.test(names.join(" "));
   // A tool that reports on tests or code may have other commands, which print little but a table.
-  const isAllThereIs = !sheet.options.exitCode && tokensOf(found) > sheet.page.totalTokens * NEARLY_ALL;
-  const isData = isReport(sheet) ? isAllThereIs : found.length && isMainContent(sheet, rows, tokensOf(found));
+  const isAllThereIs = !input.options.exitCode && tokensOf(found) > input.lines.totalTokens * NEARLY_ALL;
+  const isData = isReport(input) ? isAllThereIs : found.length && isMainContent(input, rows, tokensOf(found));
   const tables = isData ? found : found.filter(isCoverage);
-  if (!tables.length) return;
+  if (!tables.length) return undefined;
   const root = listOf();
-  for (const table of tables) addRun(sheet, root, table);
-  plan(sheet, root, tokensOf(tables), true);
-  tables.forEach((table, index) => {
-    markTable(sheet, table, childrenOf(root)[index], root.keep === Keep.Whole);
+  for (const table of tables) addRun(input, root, table);
+  const choices = choicesIn(input, root, tokensOf(tables), true);
+  const runs = childrenOf(root);
+  const units = tables.flatMap((table, index) => rowUnits(input, table, runs[index], !choices));
+  if (!choices) return { units };
+  const rowsFor = (datum: Datum, chars: number): number[] => {
+    const records = !chars ? [] : datum.isList ? childrenOf(datum) : [datum];
+    return records.flatMap(({ first, last }) => rowsFrom(first, last));
+  };
+  const values = unitsOfChoices(NAME, choices, input.claimed.length, { rowsFor, tokensFor: () => 0 });
+  const notes = tables.flatMap(({ first, last }, index) => {
+    const text = runs[index].tally;
+    return text ? [{ text, first, last }] : [];
   });
+  return { units: [...units, ...values], notes };
 }
 
-export const table: Shape = { name: NAME, mark };
+export const table: Shape = { name: NAME, read };

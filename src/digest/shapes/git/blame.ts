@@ -1,7 +1,7 @@
 // `git blame`. A commit is printed above each run of its lines, with its author and date the first time only.
-import type { Item, Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { commandRunning, git, groupNeighbours, isAskedFor, isMostly, partsOf, runsOf } from "../runs.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { commandRunning, entryOf, git, groupNeighbours, isAskedFor, isMostly, partsOf, runsOf } from "../runs.ts";
 
 const NAME = "blame";
 const BLAME = commandRunning(git("blame"));
@@ -26,27 +26,23 @@ function read(text: string, row: number): Line | undefined {
 
 export const blame: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    if (!isAskedFor(sheet, BLAME) && !isMostly(sheet, LINE)) return;
-    const runs = runsOf(sheet, FEWEST_ROWS, read);
-    const firstMentions = new Map<string, Item>();
-    for (const { first, last, entries } of runs) {
-      sheet.claim(first, last, NAME);
+  read(input: ShapeInput): Claim | undefined {
+    if (!isAskedFor(input, BLAME) && !isMostly(input, LINE)) return undefined;
+    const firstMentions = new Map<string, Unit>();
+    const units: Unit[] = [];
+    for (const { entries } of runsOf(input, FEWEST_ROWS, read)) {
       for (const lines of groupNeighbours(entries, ({ hash, origin }) => hash + origin)) {
         const [{ hash, origin }] = lines;
         const heading = firstMentions.has(hash + origin) ? hash : hash + origin;
         for (const part of partsOf(lines, LINES_PER_ITEM)) {
           // The first mention says who and when, so it is shown with any later one.
           const parent = firstMentions.get(hash + origin);
-          const item = { rows: part.map(({ row }) => row), parent };
-          for (const { row, numberedText } of part) {
-            sheet.forms.set(row, numberedText);
-            sheet.headings.set(row, heading);
-          }
-          if (!parent) firstMentions.set(hash + origin, item);
-          sheet.items.push(item);
+          const [rows, forms] = [part.map(({ row }) => row), part.map(({ numberedText }) => numberedText)];
+          units.push(entryOf(NAME, rows, { forms, heading, parent }));
+          firstMentions.getOrInsert(hash + origin, units[units.length - 1]);
         }
       }
     }
+    return { units };
   },
 };

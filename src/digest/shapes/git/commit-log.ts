@@ -1,9 +1,10 @@
 // `git log`. A commit's header and subject become one line.
-import { matchable } from "../../lines.ts";
-import type { Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { commandRunning, git, isAskedFor, isFree, isMostly, isPlainOutput, merge, rowsFrom, runsOf } from "../runs.ts";
-import { mergeStatLines, readStatLine, type StatLine } from "./diffstat.ts";
+import { matchable, rowsFrom } from "../../lines.ts";
+import { remark } from "../../render/markers.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { commandRunning, entryOf, git, isAskedFor, isFree, isMostly, isPlainOutput, runsOf } from "../runs.ts";
+import { joinStatLines, readStatLine, type StatLine } from "./diffstat.ts";
 
 const NAME = "commit-log";
 const LOG = commandRunning(git("log|show|reflog|shortlog|cherry|whatchanged"));
@@ -32,12 +33,12 @@ interface Commit {
   stats: StatLine[];
 }
 
-function readCommit(sheet: Sheet, first: number): Commit | undefined {
-  const [, graph, title] = COMMIT.exec(matchable(sheet.texts[first])) ?? [];
+function readCommit(input: ShapeInput, first: number): Commit | undefined {
+  const [, graph, title] = COMMIT.exec(matchable(input.texts[first])) ?? [];
   if (!title) return undefined;
   const textAt = (row: number): string | undefined => {
-    if (!isFree(sheet, row) || sheet.page.numbers[row] - sheet.page.numbers[first] !== row - first) return undefined;
-    const text = sheet.texts[row];
+    if (!isFree(input, row) || input.lines.numbers[row] - input.lines.numbers[first] !== row - first) return undefined;
+    const text = input.texts[row];
     return /^[|\\/_ ]*$/.test(text.slice(0, graph.length)) ? text.slice(graph.length) : undefined;
   };
   const commit: Commit = { first, last: first, graph, title, fields: new Map(), headerEnd: first, stats: [] };
@@ -68,70 +69,78 @@ function shortAuthors(commits: readonly Commit[]): Map<string, string> {
   return new Map([...byName].filter(([, same]) => same.length === 1).map(([name, [author]]) => [author, name]));
 }
 
-function markBody(sheet: Sheet, { headerEnd, last, stats, graph }: Commit): void {
+/** What each row after the header prints. */
+function bodyForms({ texts }: ShapeInput, { headerEnd, last, stats, graph }: Commit): (string | undefined)[] {
   // Where no bar is scaled, the summary is the sum of the bars.
   const isExact = stats.every(({ change }) => change.length - change.indexOf(" ") - 1 === Number.parseInt(change, 10));
-  for (let row = headerEnd + 1; row <= last; row++) {
-    const text = sheet.texts[row];
+  const forms = texts.slice(headerEnd + 1, last + 1).map((text): string | undefined => {
     const isBlank = graph ? /^[| ]*$/.test(text) : !text.trim();
     const isSum = isExact && stats.length > 0 && stats.length <= 5 && STAT_SUMMARY.test(text);
-    if (isBlank || isSum) sheet.forms.set(row, "");
-  }
-  mergeStatLines(sheet, stats);
+    return isBlank || isSum ? "" : undefined;
+  });
+  for (const { rows, text } of joinStatLines(stats))
+    for (const row of rows) forms[row - headerEnd - 1] = row === rows[0] ? text : "";
+  return forms;
 }
 
-function markCommits(sheet: Sheet, commits: readonly Commit[]): void {
-  const { lossless, command, query } = sheet.options;
-  const dropsTimes = !lossless && commits.length >= FEWEST_WITHOUT_TIMES && !ASKS_FOR_TIMES.test(`${command} ${query}`);
+function entriesOf(input: ShapeInput, commits: readonly Commit[]): Unit[] {
+  const { lossless, command, query } = input.options;
+  const mayDropTimes =
+    !lossless && commits.length >= FEWEST_WITHOUT_TIMES && !ASKS_FOR_TIMES.test(`${command} ${query}`);
+  const dropsTimes = mayDropTimes && commits.some(({ fields }) => DEFAULT_DATE.test(fields.get("Date") ?? ""));
+  const heading = dropsTimes ? remark("dates without their times") : undefined;
   const [names, introduced] = [shortAuthors(commits), new Set<string>()];
-  commits.forEach((commit, index) => {
+  return commits.flatMap((commit, index) => {
     const { first, last, headerEnd, graph, title, fields, subject } = commit;
-    sheet.claim(first, last, NAME);
     const cells = [...fields].map(([field, value]) => {
       if (field === "Author") return introduced.has(value) ? (names.get(value) ?? value) : value;
       if (field !== "Date") return `${field}: ${value}`;
-      if (!dropsTimes || !DEFAULT_DATE.test(value)) return value;
-      sheet.shortened.add(first);
-      return value.replace(DEFAULT_DATE, "$1 $2");
+      return dropsTimes ? value.replace(DEFAULT_DATE, "$1 $2") : value;
     });
     introduced.add(fields.get("Author") ?? "");
     // A row on which the graph forks or joins stays as it is.
-    const forks = rowsFrom(first + 1, headerEnd).map((row) => sheet.texts[row].slice(0, graph.length).trimEnd());
+    const forks = rowsFrom(first + 1, headerEnd).map((row) => input.texts[row].slice(0, graph.length).trimEnd());
     const header = `${graph}${title} ${cells.join(", ")}${subject === undefined ? "" : `: ${subject}`}`;
-    merge(sheet, rowsFrom(first, headerEnd), [header, ...forks.filter((fork) => /[\\/]/.test(fork))].join("\n"));
-    markBody(sheet, commit);
-    const head = { rows: rowsFrom(first, headerEnd), unit: "commits", weight: 3 / (1 + index / 100) };
-    const body = rowsFrom(headerEnd + 1, last);
-    if (body.every((row) => sheet.forms.get(row) === "")) head.rows = rowsFrom(first, last);
-    else sheet.items.push({ rows: body, parent: head, weight: 3 / (1 + index / 10) });
-    sheet.items.push(head);
+    const forms = bodyForms(input, commit);
+    const hasBody = forms.some((form) => form !== "");
+    const head = entryOf(NAME, rowsFrom(first, hasBody ? headerEnd : last), {
+      text: [header, ...forks.filter((fork) => /[\\/]/.test(fork))].join("\n"),
+      heading,
+      isShortened: dropsTimes,
+      counts: "commits",
+      weight: 3 / (1 + index / 100),
+    });
+    const body = { forms, heading, parent: head, weight: 3 / (1 + index / 10) };
+    return hasBody ? [head, entryOf(NAME, rowsFrom(headerEnd + 1, last), body)] : head;
   });
-  if (commits.some(({ first }) => sheet.shortened.has(first)))
-    for (const { first, last } of commits)
-      for (let row = first; row <= last; row++) sheet.headings.set(row, "[dates without their times]");
+}
+
+function readCommits(input: ShapeInput): Commit[] {
+  const commits: Commit[] = [];
+  for (let row = 0; row < input.texts.length; row++) {
+    const commit = isFree(input, row) ? readCommit(input, row) : undefined;
+    if (!commit) continue;
+    commits.push(commit);
+    row = commit.last;
+  }
+  return commits;
 }
 
 export const commitLog: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    const isLog = isAskedFor(sheet, LOG);
-    if (isLog || COMMIT.test(matchable(sheet.texts[0] ?? ""))) {
-      const commits: Commit[] = [];
-      for (let row = 0; row < sheet.size; row++) {
-        const commit = isFree(sheet, row) ? readCommit(sheet, row) : undefined;
-        if (!commit) continue;
-        commits.push(commit);
-        row = commit.last;
-      }
-      markCommits(sheet, commits);
-    }
-    if (!isLog && !(isPlainOutput(sheet) && isMostly(sheet, /^[*| ]*[0-9a-f]{7,12} \S+ \S/))) return;
-    for (const run of runsOf(sheet, FEWEST_ONE_LINERS, (text) => ONE_LINE.exec(matchable(text))?.[0])) {
-      sheet.claim(run.first, run.last, NAME);
-      run.entries.forEach((start, index) => {
+  read(input: ShapeInput): Claim | undefined {
+    const isLog = isAskedFor(input, LOG);
+    const units = isLog || COMMIT.test(matchable(input.texts[0] ?? "")) ? entriesOf(input, readCommits(input)) : [];
+    if (!isLog && !(isPlainOutput(input) && isMostly(input, /^[*| ]*[0-9a-f]{7,12} \S+ \S/))) return { units };
+    const taken = new Set(units.flatMap(({ rows }) => rows));
+    const readOneLiner = (text: string, row: number): string | undefined =>
+      taken.has(row) ? undefined : ONE_LINE.exec(matchable(text))?.[0];
+    for (const { first, entries } of runsOf(input, FEWEST_ONE_LINERS, readOneLiner)) {
+      entries.forEach((start, index) => {
         const count = Number(/\w/.test(start));
-        sheet.items.push({ rows: [run.first + index], unit: "commits", count, weight: 3 / (1 + index / 100) });
+        units.push(entryOf(NAME, [first + index], { counts: "commits", count, weight: 3 / (1 + index / 100) }));
       });
     }
+    return { units };
   },
 };

@@ -1,5 +1,5 @@
 // The parts of a diff that nobody wrote by hand: generated files, and one edit made in many places.
-import type { Sheet } from "../../sheet.ts";
+import type { ShapeInput } from "../index.ts";
 import type { FileDiff, Hunk } from "./diff-reader.ts";
 
 const LOCK_FILE =
@@ -14,10 +14,10 @@ const SAME_EDITS_SHOWN = 2;
 const LONGEST_QUOTED_EDIT = 60;
 
 /** Such as "lock file, +120 -80 lines", unless the change is small or the reader asked about that file. */
-export function generatedKind(sheet: Sheet, { path, headerEnd, last }: FileDiff): string | undefined {
-  const { texts, page, options } = sheet;
+export function generatedKind(input: ShapeInput, { path, headerEnd, last }: FileDiff): string | undefined {
+  const { texts, lines, options } = input;
   const body = texts.slice(headerEnd + 1, last + 1);
-  const tokens = page.tokens.subarray(headerEnd + 1, last + 1);
+  const tokens = lines.tokens.subarray(headerEnd + 1, last + 1);
   const total = tokens.reduce((sum, count) => sum + count, 0);
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (total < FEWEST_FOLDED_TOKENS || `${options.command} ${options.query}`.includes(name)) return undefined;
@@ -25,12 +25,12 @@ export function generatedKind(sheet: Sheet, { path, headerEnd, last }: FileDiff)
   const isMinified = inHugeLines > total * 0.8 && /\.(?:[cm]?js|css|svg)$/.test(path);
   const isGenerated = GENERATED_FILE.test(path) || body.slice(0, 6).some((text) => GENERATED_NOTICE.test(text));
   const kind = LOCK_FILE.test(path) ? "lock file" : isGenerated || isMinified ? "generated file" : undefined;
-  if (!kind || !page.isComplete) return kind;
+  if (!kind || !lines.isComplete) return kind;
   const count = (sign: string): number => body.filter((text) => text[0] === sign).length;
   return `${kind}, +${count("+")} -${count("-")} lines`;
 }
 
-export function changesOnlyBlankLines({ texts }: Sheet, { first, last }: Hunk): boolean {
+export function changesOnlyBlankLines({ texts }: ShapeInput, { first, last }: Hunk): boolean {
   return !texts.slice(first + 1, last + 1).some((text) => /^[-+]\s*\S/.test(text));
 }
 
@@ -44,7 +44,7 @@ function replacement(before: string, after: string): string {
 }
 
 /** The one replacement that a hunk makes, if that is all it does. */
-function editOf({ texts }: Sheet, { first, last }: Hunk): string | undefined {
+function editOf({ texts }: ShapeInput, { first, last }: Hunk): string | undefined {
   const body = texts.slice(first + 1, last + 1);
   const [removed, added] = ["-", "+"].map((sign) => body.filter((text) => text[0] === sign));
   if (!added.length || removed.length !== added.length || body.some((text) => text.length > 1000)) return undefined;
@@ -56,10 +56,10 @@ function editOf({ texts }: Sheet, { first, last }: Hunk): string | undefined {
 }
 
 /** The hunks that only repeat an edit that was shown before, each with what to say of it. */
-export function repeatedEdits(sheet: Sheet, hunks: readonly Hunk[]): Map<Hunk, string> {
+export function repeatedEdits(input: ShapeInput, hunks: readonly Hunk[]): Map<Hunk, string> {
   const repeats = new Map<Hunk, string>();
-  if (hunks.length < FEWEST_SAME_EDITS || !sheet.page.isComplete) return repeats;
-  for (const [edit, same] of Map.groupBy(hunks, (hunk) => editOf(sheet, hunk))) {
+  if (hunks.length < FEWEST_SAME_EDITS || !input.lines.isComplete) return repeats;
+  for (const [edit, same] of Map.groupBy(hunks, (hunk) => editOf(input, hunk))) {
     if (edit === undefined || same.length < FEWEST_SAME_EDITS) continue;
     for (const hunk of same.slice(SAME_EDITS_SHOWN)) repeats.set(hunk, `only the edit ${edit}`);
   }

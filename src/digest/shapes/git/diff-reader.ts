@@ -1,6 +1,6 @@
 // Reads unified diffs into files and hunks.
 import { matchable } from "../../lines.ts";
-import type { Sheet } from "../../sheet.ts";
+import type { ShapeInput } from "../index.ts";
 import { isFree } from "../runs.ts";
 
 const OPENING = /^diff (?:--git|--cc|--combined|-\w+) /;
@@ -24,9 +24,9 @@ export interface FileDiff {
   hunks: Hunk[];
 }
 
-/** Whether the row is unclaimed, and no line before it was sifted out. */
-const follows = (sheet: Sheet, row: number): boolean =>
-  isFree(sheet, row) && sheet.page.numbers[row] - (sheet.page.numbers[row - 1] ?? 0) === 1;
+/** Whether the row is unclaimed, and no line before it was left out of a sample. */
+const follows = (input: ShapeInput, row: number): boolean =>
+  isFree(input, row) && input.lines.numbers[row] - (input.lines.numbers[row - 1] ?? 0) === 1;
 
 /** A carriage return inside a line takes its sign away, so a row between two with one sign has that sign too. */
 function signOf(texts: readonly string[], row: number): string {
@@ -37,14 +37,14 @@ function signOf(texts: readonly string[], row: number): string {
 }
 
 /** A hunk ends where its counts say, or sooner if the output was cut. */
-function readHunk(sheet: Sheet, first: number): Hunk | undefined {
-  const { texts } = sheet;
+function readHunk(input: ShapeInput, first: number): Hunk | undefined {
+  const { texts } = input;
   const [, marks, oldCount = "1", newCount = "1"] = HUNK.exec(matchable(texts[first] ?? "")) ?? [];
-  if (!marks || !follows(sheet, first)) return undefined;
+  if (!marks || !follows(input, first)) return undefined;
   // The counts cannot be followed through a merge's columns.
   const isCounted = marks.length === 2;
   let [last, oldLeft, newLeft] = [first, Number(oldCount), Number(newCount)];
-  for (; follows(sheet, last + 1); last++) {
+  for (; follows(input, last + 1); last++) {
     const sign = signOf(texts, last + 1);
     if (sign === "\\") continue;
     if (!"+- ".includes(sign) || (isCounted ? oldLeft <= 0 && newLeft <= 0 : !texts[last + 1])) break;
@@ -72,26 +72,26 @@ function pathOf(header: readonly string[]): string {
   return before.slice(2) === after.slice(2) && after[1] === "/" ? after.slice(2) : paths;
 }
 
-function readFile(sheet: Sheet, first: number): FileDiff | undefined {
-  const { texts } = sheet;
+function readFile(input: ShapeInput, first: number): FileDiff | undefined {
+  const { texts } = input;
   const hasSides = (row: number): boolean =>
-    texts[row]?.startsWith("--- ") && texts[row + 1]?.startsWith("+++ ") && (row === first || follows(sheet, row));
+    texts[row]?.startsWith("--- ") && texts[row + 1]?.startsWith("+++ ") && (row === first || follows(input, row));
   let next = first;
-  if (OPENING.test(texts[first])) for (next++; follows(sheet, next) && HEADER.test(texts[next]); ) next++;
+  if (OPENING.test(texts[first])) for (next++; follows(input, next) && HEADER.test(texts[next]); ) next++;
   if (hasSides(next)) next += 2;
   if (next === first && !texts[first].startsWith("@@")) return undefined;
   const hunks: Hunk[] = [];
-  for (let hunk = readHunk(sheet, next); hunk; hunk = readHunk(sheet, hunk.last + 1)) hunks.push(hunk);
+  for (let hunk = readHunk(input, next); hunk; hunk = readHunk(input, hunk.last + 1)) hunks.push(hunk);
   const isGit = texts[first].startsWith("diff --");
-  if (!hunks.length && !(isGit && (next > first + 1 || !sheet.page.isComplete))) return undefined;
+  if (!hunks.length && !(isGit && (next > first + 1 || !input.lines.isComplete))) return undefined;
   const path = next > first ? pathOf(texts.slice(first, next)) : "";
   return { first, headerEnd: next - 1, last: hunks.at(-1)?.last ?? next - 1, path, isGit, hunks };
 }
 
-export function readDiffs(sheet: Sheet): FileDiff[] {
+export function readDiffs(input: ShapeInput): FileDiff[] {
   const files: FileDiff[] = [];
-  for (let row = 0; row < sheet.size; row++) {
-    const file = isFree(sheet, row) ? readFile(sheet, row) : undefined;
+  for (let row = 0; row < input.texts.length; row++) {
+    const file = isFree(input, row) ? readFile(input, row) : undefined;
     if (!file) continue;
     files.push(file);
     row = file.last;

@@ -1,7 +1,9 @@
 // Unified diffs. A file's header becomes one line, and its hunks stay as they are.
-import { type Item, Role, type Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { commandRunning, git, hasRunTools, isAskedFor, isPlainOutput, merge, rowsFrom } from "../runs.ts";
+import { Flag } from "../../../kernel/scanner.ts";
+import { rowsFrom } from "../../lines.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { commandRunning, entryOf, git, hasRunTools, isAskedFor, isPlainOutput } from "../runs.ts";
 import { changesOnlyBlankLines, generatedKind, repeatedEdits } from "./diff-folds.ts";
 import { type FileDiff, type Hunk, readDiffs, sideOf } from "./diff-reader.ts";
 
@@ -17,96 +19,103 @@ const BLANK_WEIGHT = 0.05;
 const LONGEST_LINE = 4000;
 const STRAY = /^(?:[-+ @\\]|index |commit |Author: |Date: |\w+ file mode |$)/;
 
-function markHeader(sheet: Sheet, { first, headerEnd, path, isGit }: FileDiff): void {
-  const rows = rowsFrom(first, headerEnd);
-  const texts = rows.map((row) => sheet.texts[row]);
-  const sides = texts.filter((text) => /^(?:---|\+\+\+) /.test(text));
-  if (!isGit && sheet.options.lossless) return;
+function headerOf(
+  { texts, options }: ShapeInput,
+  { first, headerEnd, path, isGit }: FileDiff,
+): { text?: string; isShortened?: boolean } {
+  const header = texts.slice(first, headerEnd + 1);
+  const sides = header.filter((text) => /^(?:---|\+\+\+) /.test(text));
+  if (!isGit && options.lossless) return {};
   // Blob hashes and modification times stand nowhere else.
-  const isDropped = (text: string): boolean => !sheet.options.lossless && text.startsWith("index ");
-  if (!isGit || texts.some(isDropped)) sheet.shortened.add(first);
-  const details = texts
+  const isDropped = (text: string): boolean => !options.lossless && text.startsWith("index ");
+  const details = header
     .slice(1)
     .filter((text) => !sides.includes(text) && !isDropped(text) && text !== `rename to ${path}`);
   const title = isGit ? path : sides.map(sideOf).join(" ");
-  merge(sheet, rows, `diff ${title}${details.length ? ` (${details.join(", ")})` : ""}`);
+  const text = `diff ${title}${details.length ? ` (${details.join(", ")})` : ""}`;
+  return { text, isShortened: !isGit || header.some(isDropped) };
 }
 
-function hunkItems({ first, last }: Hunk, header: Item | undefined, weight: number): Item[] {
+function hunkEntries(
+  input: ShapeInput,
+  { first, last }: Hunk,
+  weight: number,
+  header?: Unit,
+  foldedAs?: string,
+): Unit[] {
+  const { texts, lines, options } = input;
+  const endsInCrLf = (row: number): boolean => (lines.flags[row] & Flag.EndsInCrLf) !== 0;
   const size = last - first < LONGEST_WHOLE_HUNK ? LONGEST_WHOLE_HUNK : ROWS_PER_PIECE;
-  const items: Item[] = [];
+  const units: Unit[] = [];
   for (let start = first; start <= last; start += size) {
     const rows = rowsFrom(start, Math.min(start + size - 1, last));
-    items.push({
-      rows,
-      path: header?.path,
-      parent: items[0] ?? header,
-      unit: items.length ? undefined : "hunks",
+    // A line's end may be all that changed. Where git's own `@@` line has one too, it is only the terminal's.
+    const keepsLineEnds = !endsInCrLf(first) && rows.some(endsInCrLf);
+    const unit = entryOf(NAME, rows, {
+      forms: keepsLineEnds ? rows.map((row) => (endsInCrLf(row) ? `${texts[row]}\r` : undefined)) : undefined,
+      width: !options.lossless && rows.some((row) => texts[row].length > LONGEST_LINE) ? LONGEST_LINE / 2 : undefined,
+      path: header?.entry?.path,
+      parent: units[0] ?? header,
+      counts: units.length ? undefined : "hunks",
       weight,
+      foldedAs,
     });
+    units.push(unit);
   }
-  return items;
+  return units;
 }
 
-function markFile(sheet: Sheet, file: FileDiff, repeats: ReadonlyMap<Hunk, string>, commit?: Item): void {
+function fileEntries(input: ShapeInput, file: FileDiff, repeats: ReadonlyMap<Hunk, string>, commit?: Unit): Unit[] {
   const { first, headerEnd, last, path, hunks } = file;
-  sheet.claim(first, last, NAME);
-  if (!path) {
-    for (const hunk of hunks) sheet.items.push(...hunkItems(hunk, undefined, 1));
-    return;
+  if (!path) return hunks.flatMap((hunk) => hunkEntries(input, hunk, 1));
+  const rows = rowsFrom(first, headerEnd);
+  const title = { ...headerOf(input, file), path, parent: commit };
+  const generated = input.options.lossless ? undefined : generatedKind(input, file);
+  if (generated || !hunks.length) {
+    const header = entryOf(NAME, rows, { ...title, counts: "files", weight: input.lines.isComplete ? 2 : 0.3 });
+    return hunks.length
+      ? [header, entryOf(NAME, rowsFrom(headerEnd + 1, last), { path, foldedAs: generated })]
+      : [header];
   }
-  markHeader(sheet, file);
-  if (sheet.options.lossless) return;
-  const header: Item = { rows: rowsFrom(first, headerEnd), path, parent: commit, weight: 0 };
-  sheet.items.push(header);
-  const generated = generatedKind(sheet, file);
-  if (generated || !hunks.length) Object.assign(header, { unit: "files", weight: sheet.page.isComplete ? 2 : 0.3 });
-  if (generated) {
-    sheet.items.push({ rows: rowsFrom(headerEnd + 1, last), path, foldedAs: generated });
-    return;
-  }
-  const isDeleted = header.rows.some((row) => sheet.texts[row] === "+++ /dev/null");
-  const weight = (isDeleted ? 0.3 : 1) * Math.min(commit?.weight ?? 1, 1);
-  for (const hunk of hunks) {
-    for (const item of hunkItems(hunk, header, weight * (changesOnlyBlankLines(sheet, hunk) ? BLANK_WEIGHT : 1)))
-      sheet.items.push(Object.assign(item, { foldedAs: repeats.get(hunk) }));
-  }
-  if (hunks.length && hunks.every((hunk) => repeats.has(hunk)) && !sheet.forms.get(first)?.endsWith(")"))
-    Object.assign(header, { foldedAs: repeats.get(hunks[0]), count: 0 });
-  for (let row = headerEnd + 1; row <= last; row++)
-    if (sheet.texts[row].length > LONGEST_LINE) sheet.widths.set(row, LONGEST_LINE / 2);
+  // A header that says more than the path, such as a rename, stays even if all of the file's hunks fold.
+  const saysMore = title.text?.endsWith(")");
+  const foldedAs = hunks.every((hunk) => repeats.has(hunk)) && !saysMore ? repeats.get(hunks[0]) : undefined;
+  const header = entryOf(NAME, rows, { ...title, weight: saysMore ? 0.1 : 0, foldedAs, count: 0 });
+  const isDeleted = rows.some((row) => input.texts[row] === "+++ /dev/null");
+  const weight = (isDeleted ? 0.3 : 1) * Math.min(Math.exp(commit?.prior ?? 0), 1);
+  const weightOf = (hunk: Hunk): number => weight * (changesOnlyBlankLines(input, hunk) ? BLANK_WEIGHT : 1);
+  return [header, ...hunks.flatMap((hunk) => hunkEntries(input, hunk, weightOf(hunk), header, repeats.get(hunk)))];
 }
 
-/** The rows of a sifted diff that have lost their hunk. Only a query brings them back. */
-function markStrays(sheet: Sheet, from: number): void {
-  for (let row = from; row < sheet.size; row++) {
-    if (sheet.roles[row] === Role.Structured || !STRAY.test(sheet.texts[row])) continue;
-    sheet.claim(row, row, NAME);
-    sheet.widths.set(row, LONGEST_LINE / 2);
-    sheet.items.push({ rows: [row], weight: 0 });
-  }
+/** The rows of a sampled diff that have lost their hunk. Only a query brings them back. */
+function strayEntries(input: ShapeInput, units: readonly Unit[]): Unit[] {
+  const taken = new Set(units.flatMap(({ rows }) => rows));
+  return rowsFrom(units[0].id, input.texts.length - 1)
+    .filter((row) => !taken.has(row) && input.isFree(row) && STRAY.test(input.texts[row]))
+    .map((row) => entryOf(NAME, [row], { weight: 0.001, width: LONGEST_LINE / 2 }));
 }
 
 export const diff: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    const opensAsDiff = /^(?:diff -|commit [0-9a-f]{7}|From [0-9a-f]{40} )/.test(sheet.texts[0] ?? "");
-    const isWanted = opensAsDiff || isAskedFor(sheet, PRINTS_A_DIFF);
-    if (!isWanted && !(isPlainOutput(sheet) && sheet.texts.some((text) => text.startsWith("diff --git ")))) return;
+  read(input: ShapeInput): Claim | undefined {
+    const opensAsDiff = /^(?:diff -|commit [0-9a-f]{7}|From [0-9a-f]{40} )/.test(input.texts[0] ?? "");
+    const isWanted = opensAsDiff || isAskedFor(input, PRINTS_A_DIFF);
+    if (!isWanted && !(isPlainOutput(input) && input.texts.some((text) => text.startsWith("diff --git "))))
+      return undefined;
     // Test runners and formatters print `---` and `+++` too, but no `diff` row before them.
-    const takesBare = isWanted && !hasRunTools(sheet);
-    const files = readDiffs(sheet).filter(({ first }) => takesBare || sheet.texts[first].startsWith("diff "));
-    const written = sheet.options.lossless ? [] : files.filter((file) => !generatedKind(sheet, file));
+    const takesBare = isWanted && !hasRunTools(input);
+    const files = readDiffs(input).filter(({ first }) => takesBare || input.texts[first].startsWith("diff "));
+    const written = input.options.lossless ? [] : files.filter((file) => !generatedKind(input, file));
     const repeats = repeatedEdits(
-      sheet,
+      input,
       written.flatMap(({ hunks }) => hunks),
     );
-    const commits = sheet.items.filter(({ unit }) => unit === "commits");
+    const commits = [...new Set(input.claimed)].filter((unit): unit is Unit => unit?.entry?.counts === "commits");
     let next = 0;
-    for (const file of files) {
-      while (commits[next]?.rows[0] < file.first) next++;
-      markFile(sheet, file, repeats, commits[next - 1]);
-    }
-    if (files.length && !sheet.page.isComplete) markStrays(sheet, files[0].first);
+    const units = files.flatMap((file) => {
+      while (commits[next]?.id < file.first) next++;
+      return fileEntries(input, file, repeats, commits[next - 1]);
+    });
+    return { units: units.length && !input.lines.isComplete ? [...units, ...strayEntries(input, units)] : units };
   },
 };

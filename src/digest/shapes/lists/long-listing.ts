@@ -1,15 +1,17 @@
 // `ls -l` in any locale. Files with the same mode and owner stand under one line that holds all they share.
-import type { Item, Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
+
+import { rowsFrom } from "../../lines.ts";
+import { remark } from "../../render/markers.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
 import {
   commandRunning,
+  entryOf,
   groupNeighbours,
   isAskedFor,
   isMostly,
   isPlainOutput,
-  merge,
   partsOf,
-  rowsFrom,
   runsOf,
 } from "../runs.ts";
 
@@ -41,7 +43,7 @@ function textOf(entries: readonly Entry[]): string {
   const [{ cells, name }] = entries;
   if (entries.length === 1) return [...cells, name].join(" ");
   const varies = cells.map((cell, column) => entries.some((entry) => entry.cells[column] !== cell));
-  const shared = cells.map((cell, column) => (varies[column] ? `[${COLUMNS[column]}]` : cell)).join(" ");
+  const shared = cells.map((cell, column) => (varies[column] ? remark(COLUMNS[column]) : cell)).join(" ");
   const lines = entries.map((entry) => [...entry.cells.filter((_, column) => varies[column]), entry.name].join(" "));
   return `${shared}:\n${lines.join("\n")}`;
 }
@@ -58,27 +60,25 @@ function groupsOf(entries: readonly Entry[], keepsOrder: boolean): Entry[][] {
 
 export const longListing: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    if (!isAskedFor(sheet, LS) && !(isPlainOutput(sheet) && isMostly(sheet, LIKE_AN_ENTRY))) return;
-    const keepsOrder = KEEPS_ORDER.test(sheet.options.command ?? "") || !sheet.page.isComplete;
-    for (const { first, last, entries } of runsOf(sheet, 1, read)) {
+  read(input: ShapeInput): Claim | undefined {
+    if (!isAskedFor(input, LS) && !(isPlainOutput(input) && isMostly(input, LIKE_AN_ENTRY))) return undefined;
+    const keepsOrder = KEEPS_ORDER.test(input.options.command ?? "") || !input.lines.isComplete;
+    const { texts } = input;
+    const units: Unit[] = [];
+    for (const { first, entries } of runsOf(input, 1, read)) {
       // The folder's name and its total, where `ls` printed them.
-      const hasTotal = /^\S+ [\d.,]+\w?$/.test(sheet.texts[first - 1] ?? "");
-      const folder = hasTotal ? /^(.+):$/.exec(sheet.texts[first - 2] ?? "")?.[1] : undefined;
+      const hasTotal = /^\S+ [\d.,]+\w?$/.test(texts[first - 1] ?? "") && input.isFree(first - 2);
+      const folder = hasTotal ? /^(.+):$/.exec(texts[first - 2])?.[1] : undefined;
       if (!folder && entries.length < FEWEST_ROWS) continue;
       const path = folder?.replace(/\/?$/, "/");
-      const parent: Item | undefined = folder
-        ? { rows: rowsFrom(first - (sheet.texts[first - 3] === "" ? 3 : 2), first - 1), path, weight: 0 }
-        : undefined;
-      if (parent) sheet.items.push(parent);
-      sheet.claim(parent?.rows[0] ?? first, last, NAME);
-      for (const group of groupsOf(entries, keepsOrder)) {
-        for (const part of partsOf(group, ENTRIES_PER_ITEM)) {
-          const [row, ...echoes] = part.map((entry) => entry.row);
-          merge(sheet, [row, ...echoes], textOf(part));
-          sheet.items.push({ rows: [row], echoes, path, parent, unit: "files", count: part.length });
-        }
+      const title = rowsFrom(first - (texts[first - 3] === "" ? 3 : 2), first - 1);
+      const parent = folder ? entryOf(NAME, title, { path, weight: 0 }) : undefined;
+      if (parent) units.push(parent);
+      for (const part of groupsOf(entries, keepsOrder).flatMap((group) => partsOf(group, ENTRIES_PER_ITEM))) {
+        const rows = part.map((entry) => entry.row);
+        units.push(entryOf(NAME, rows, { text: textOf(part), path, parent, counts: "files", count: part.length }));
       }
     }
+    return { units };
   },
 };

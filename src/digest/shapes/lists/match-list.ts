@@ -1,16 +1,16 @@
 // The output of grep and its kin. A path is printed once, above its matches.
 import { matchable } from "../../lines.ts";
-import type { Item, Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
 import {
   commandRunning,
+  entryOf,
   git,
   groupNeighbours,
   hasRunTools,
   isAskedFor,
   isMostly,
   isPlainOutput,
-  merge,
   partsOf,
   type Root,
   type Run,
@@ -55,8 +55,8 @@ function lineOf(row: number, text: string, [prefix, path, separator = prefix.at(
 }
 
 /** A row without a path or without a number says little, so it is read only if `takesPartial`. */
-function readLines(sheet: Sheet, takesPartial: boolean): Run<Line>[] {
-  const { texts } = sheet;
+function readLines(input: ShapeInput, takesPartial: boolean): Run<Line>[] {
+  const { texts } = input;
   const starts = texts.map((whole) => {
     const text = matchable(whole);
     const bare = takesPartial ? NUMBER_ONLY.exec(text) : null;
@@ -66,9 +66,9 @@ function readLines(sheet: Sheet, takesPartial: boolean): Run<Line>[] {
     return NUMBERED_WITHOUT_EXTENSION.exec(text) ?? (takesPartial ? UNNUMBERED.exec(text) : null);
   });
   const paths = new Set(starts.map((start) => start?.[1]));
-  const hasColumns = /--column|--vimgrep/.test(sheet.options.command ?? "");
+  const hasColumns = /--column|--vimgrep/.test(input.options.command ?? "");
   const startsGroup = (row: number): boolean => starts[row + 1]?.[1] === "" && LONE_PATH.test(matchable(texts[row]));
-  return runsOf(sheet, FEWEST_ROWS, (text, row): Line | undefined => {
+  return runsOf(input, FEWEST_ROWS, (text, row): Line | undefined => {
     const start = starts[row];
     if (start) {
       const line = lineOf(row, text, start);
@@ -106,65 +106,54 @@ function filesOf(lines: readonly Line[]): File[] {
   return files;
 }
 
-const rowsOf = (lines: readonly Line[]): number[] => lines.map(({ row }) => row);
-
 const tailOf = ({ kind, number, text }: Line): string => `${number}${kind === "match" ? ":" : "-"}${text}`;
 
-/** Each match alone, or with the lines around it. Equal matches in a file become one, as `3,17:text`. */
-function itemsOf(sheet: Sheet, { path, lines }: File): Item[] {
-  const item = (members: readonly Line[], rows: number[], echoes?: number[]): Item => {
-    const matches = members.filter(({ kind }) => kind === "match");
-    const weight = matches.some(({ text }) => DEFINITION.test(matchable(text))) ? 1.5 : 1;
-    return { rows, echoes, path: path || undefined, unit: "matches", count: matches.length, weight };
-  };
-  if (lines.some(({ kind }) => kind === "context")) {
-    let breaks = 0;
-    const numbered = lines.map((line) => ({ line, passage: line.kind === "break" ? breaks++ : breaks }));
-    return groupNeighbours(numbered, ({ passage }) => passage)
-      .flatMap((passage) =>
-        partsOf(
-          passage.map(({ line }) => line),
-          LONGEST_PASSAGE,
-        ),
-      )
-      .map((passage) => item(passage, rowsOf(passage)));
+/** Each match alone, or with the lines around it. Equal matches in a row go together, to print as `3,17:text`. */
+function passagesOf(lines: readonly Line[]): Line[][] {
+  if (!lines.some(({ kind }) => kind === "context")) {
+    const equals = groupNeighbours(lines, (line) => (line.number && line.kind === "match" ? line.text : line));
+    return equals.flatMap((group) => partsOf(group, NUMBERS_PER_LINE));
   }
-  const canMerge = sheet.page.isComplete && lines[0]?.number;
-  const groups = Map.groupBy(lines, (line) => (canMerge && line.kind === "match" ? line.text : line));
-  return [...groups.values()]
-    .flatMap((group) => partsOf(group, NUMBERS_PER_LINE))
-    .map((equals) => {
-      const rows = rowsOf(equals);
-      if (rows.length > 1)
-        merge(sheet, rows, tailOf({ ...equals[0], number: equals.map(({ number }) => number).join() }));
-      return item(equals, rows.slice(0, 1), rows.slice(1));
-    });
+  let breaks = 0;
+  const passageOf = new Map(lines.map((line) => [line, line.kind === "break" ? breaks++ : breaks]));
+  return groupNeighbours(lines, (line) => passageOf.get(line)).flatMap((passage) => partsOf(passage, LONGEST_PASSAGE));
 }
 
-function markFile(sheet: Sheet, file: File, root: Root): void {
+function entriesOf({ options }: ShapeInput, file: File, root: Root): Unit[] {
   const isNumbered = file.lines.some(({ number }) => number);
   const isInline = file.lines.length === 1 && !file.heading;
   const path = file.path && root.shorten(file.path);
-  const heading = [root.legend, isInline ? "" : path].filter(Boolean).join("\n");
-  for (const line of file.lines) {
-    const { row, kind, number, text } = line;
-    if (heading) sheet.headings.set(row, heading);
+  const heading = [root.legend, isInline ? "" : path].filter(Boolean).join("\n") || undefined;
+  const formOf = (line: Line): string => {
+    const { kind, number, text } = line;
+    if (kind === "heading") return "";
     // Line numbers show where a passage ends.
-    if (kind === "break") sheet.forms.set(row, isNumbered || line === file.lines.at(-1) ? "" : text);
-    else if (isInline && path)
-      sheet.forms.set(row, `${path}${number && (kind === "match" ? ":" : "-")}${tailOf(line)}`);
-    else sheet.forms.set(row, tailOf(line));
-    if (text.length > LONGEST_LINE && !sheet.options.lossless) sheet.widths.set(row, CLIPPED_WIDTH);
-  }
-  const items = itemsOf(sheet, file);
-  if (file.heading) {
-    sheet.forms.set(file.heading.row, "");
-    items[0].rows.unshift(file.heading.row);
-  }
-  for (const item of items) sheet.items.push(item);
+    if (kind === "break") return isNumbered || line === file.lines.at(-1) ? "" : text;
+    return isInline && path ? `${path}${number && (kind === "match" ? ":" : "-")}${tailOf(line)}` : tailOf(line);
+  };
+  return passagesOf(file.lines).map((passage, index) => {
+    const members = index === 0 && file.heading ? [file.heading, ...passage] : passage;
+    const matches = passage.filter(({ kind }) => kind === "match");
+    const rows = members.map(({ row }) => row);
+    const areEqual =
+      matches.length > 1 && matches.length === passage.length && matches.every(({ text }) => text === matches[0].text);
+    const merged = { ...passage[0], number: passage.map(({ number }) => number).join() };
+    return entryOf(NAME, rows, {
+      forms: members.map((line) =>
+        areEqual && merged.number[0] !== "," ? (line === passage[0] ? tailOf(merged) : "") : formOf(line),
+      ),
+      heading,
+      width: !options.lossless && passage.some(({ text }) => text.length > LONGEST_LINE) ? CLIPPED_WIDTH : undefined,
+      path: file.path || undefined,
+      counts: "matches",
+      count: matches.length,
+      weight: matches.some(({ text }) => DEFINITION.test(matchable(text))) ? 1.5 : 1,
+    });
+  });
 }
 
-function soughtWords(command = ""): string[] {
+/** What a search command looked for. Long lines are clipped around it. */
+export function soughtWords(command = ""): string[] {
   const pattern = PATTERN_ARGUMENT.exec(command.slice(0, 2000))?.slice(1).join("") ?? "";
   return (
     pattern
@@ -181,19 +170,19 @@ function readsAsMessages(lines: readonly Line[]): boolean {
 
 export const matchList: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    const isSearch = isAskedFor(sheet, SEARCH);
-    if (!isSearch && !(isPlainOutput(sheet) && isMostly(sheet, LIKE_A_MATCH))) return;
-    sheet.soughtWords = soughtWords(sheet.options.command);
-    const { command } = sheet.options;
-    const isAlone = !hasRunTools(sheet) || !CHAIN.test(command?.replace(/^cd \S+ ?(?:&&|;)/, "") ?? "");
-    for (const { first, last, entries } of readLines(sheet, (isSearch || !command) && isAlone)) {
+  read(input: ShapeInput): Claim | undefined {
+    const isSearch = isAskedFor(input, SEARCH);
+    if (!isSearch && !(isPlainOutput(input) && isMostly(input, LIKE_A_MATCH))) return undefined;
+    const units: Unit[] = [];
+    const { command } = input.options;
+    const isAlone = !hasRunTools(input) || !CHAIN.test(command?.replace(/^cd \S+ ?(?:&&|;)/, "") ?? "");
+    for (const { entries } of readLines(input, (isSearch || !command) && isAlone)) {
       if (!entries.some(({ kind }) => kind === "match") || (!isSearch && readsAsMessages(entries))) continue;
-      sheet.claim(first, last, NAME);
       for (const files of groupNeighbours(filesOf(entries), ({ path }) => Boolean(path))) {
         const root = rootOf(files.map(({ path }) => path));
-        for (const file of files) markFile(sheet, file, root);
+        for (const file of files) for (const unit of entriesOf(input, file, root)) units.push(unit);
       }
     }
+    return { units };
   },
 };

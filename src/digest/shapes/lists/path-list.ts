@@ -1,16 +1,16 @@
 // Paths, one to a row, alone or after a status: find, ls, git status. Each folder is printed once, before its names.
-import { folderOf } from "../../captions.ts";
-import type { Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
+import { folderOf } from "../../lines.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
 import {
   commandRunning,
+  entryOf,
   git,
   groupNeighbours,
   isAskedFor,
   isMostly,
   isPlainOutput,
   joinNames,
-  merge,
   partsOf,
   rootOf,
   runsOf,
@@ -42,7 +42,7 @@ interface Entry {
   kind: "path" | "folder" | "blank";
 }
 
-function reader({ texts }: Sheet, isLs: boolean): (text: string, row: number) => Entry | undefined {
+function reader({ texts }: ShapeInput, isLs: boolean): (text: string, row: number) => Entry | undefined {
   let under: Entry | undefined;
   const isFolder = (row: number): boolean =>
     isLs && !texts[row - 1] && texts[row]?.length < LONGEST_PATH && FOLDER_HEADING.test(texts[row]);
@@ -68,62 +68,58 @@ function reader({ texts }: Sheet, isLs: boolean): (text: string, row: number) =>
   };
 }
 
-function addLines(sheet: Sheet, entries: readonly Entry[], folder: string, lineOf: (part: Entry[]) => string): void {
-  for (const part of partsOf(entries, NAMES_PER_LINE)) {
-    const rows = part.map(({ row }) => row);
-    merge(sheet, rows, lineOf(part));
-    const count = part.filter(({ kind }) => kind === "path").length;
-    const weight = 1 / (1 + folder.split(/[/\\]/).length / 4);
-    sheet.items.push({
-      rows: rows.slice(0, 1),
-      echoes: rows.slice(1),
-      path: folder || "./",
-      unit: "paths",
-      count,
-      weight,
-    });
-  }
+function linesOf(
+  entries: readonly Entry[],
+  folder: string,
+  lineOf: (part: Entry[]) => string,
+  heading?: string,
+): Unit[] {
+  const weight = 1 / (1 + folder.split(/[/\\]/).length / 4);
+  return partsOf(entries, NAMES_PER_LINE).map((part) => {
+    const [rows, count] = [part.map(({ row }) => row), part.filter(({ kind }) => kind === "path").length];
+    return entryOf(NAME, rows, { text: lineOf(part), heading, path: folder || "./", counts: "paths", count, weight });
+  });
 }
 
-function markFolder(sheet: Sheet, entries: readonly Entry[]): void {
+function linesOfFolder(entries: readonly Entry[]): Unit[] {
   const [{ path }] = entries;
-  addLines(sheet, entries, path.replace(/\/?$/, "/"), (part) => {
+  return linesOf(entries, path.replace(/\/?$/, "/"), (part) => {
     const names = part.filter(({ kind }) => kind === "path").map((entry) => entry.path);
     return names.length || part[0].kind === "folder" ? `${path}: ${joinNames(names)}`.trimEnd() : "";
   });
 }
 
-function markPaths(sheet: Sheet, entries: readonly Entry[]): void {
+function linesOfPaths(input: ShapeInput, entries: readonly Entry[]): Unit[] {
   const root = rootOf(entries.map(({ path }) => (path.includes(" -> ") ? "" : path)));
   const folderIn = ({ path }: Entry): string => (path.includes(" -> ") ? "" : folderOf(path.slice(0, -1)));
   const keyOf = (entry: Entry): string => entry.status + folderIn(entry);
-  const keepsOrder = KEEPS_ORDER.test(sheet.options.command ?? "") || !sheet.page.isComplete;
-  for (const group of keepsOrder ? groupNeighbours(entries, keyOf) : Map.groupBy(entries, keyOf).values()) {
+  const keepsOrder = KEEPS_ORDER.test(input.options.command ?? "") || !input.lines.isComplete;
+  return [...(keepsOrder ? groupNeighbours(entries, keyOf) : Map.groupBy(entries, keyOf).values())].flatMap((group) => {
     const folder = folderIn(group[0]);
-    addLines(sheet, group, folder, (part) => {
+    const lineOf = (part: Entry[]): string => {
       const names = joinNames(part.map(({ path }) => path.slice(folder.length)));
       return `${part[0].status}${root.shorten(folder)}${folder && part.length > 1 ? ": " : ""}${names}`;
-    });
-  }
-  if (root.legend) for (const { row } of entries) sheet.headings.set(row, root.legend);
+    };
+    return linesOf(group, folder, lineOf, root.legend);
+  });
 }
 
 export const pathList: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    if (!isAskedFor(sheet, LISTER) && !(isPlainOutput(sheet) && isMostly(sheet, LIKE_A_PATH))) return;
-    const isLs = isAskedFor(sheet, LS);
-    const hasFolders = isLs || sheet.texts[0]?.endsWith(":");
-    for (const { first, last, entries } of runsOf(sheet, FEWEST_ROWS, reader(sheet, hasFolders))) {
+  read(input: ShapeInput): Claim | undefined {
+    if (!isAskedFor(input, LISTER) && !(isPlainOutput(input) && isMostly(input, LIKE_A_PATH))) return undefined;
+    const isLs = isAskedFor(input, LS);
+    const hasFolders = isLs || input.texts[0]?.endsWith(":");
+    const units = runsOf(input, FEWEST_ROWS, reader(input, hasFolders)).flatMap(({ entries }) => {
       const telling = entries.filter(
         ({ path, under, kind }) => under || kind === "folder" || /[/\\]|\.[A-Za-z]/.test(path),
       );
-      if (!isLs && telling.length * 2 < entries.length) continue;
-      sheet.claim(first, last, NAME);
-      for (const group of groupNeighbours(entries, (entry) => (entry.kind === "folder" ? entry : entry.under))) {
-        if (group[0].kind === "folder") markFolder(sheet, group);
-        else markPaths(sheet, group);
-      }
-    }
+      if (!isLs && telling.length * 2 < entries.length) return [];
+      const groups = groupNeighbours(entries, (entry) => (entry.kind === "folder" ? entry : entry.under));
+      return groups.flatMap((group) =>
+        group[0].kind === "folder" ? linesOfFolder(group) : linesOfPaths(input, group),
+      );
+    });
+    return { units };
   },
 };

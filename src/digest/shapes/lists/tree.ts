@@ -1,9 +1,10 @@
 // Trees drawn with branches: tree, npm ls, cargo tree. Indentation replaces the drawing, and leaves share a line.
 
 import { contentWords } from "../../../kernel/index.ts";
-import type { Item, Sheet } from "../../sheet.ts";
-import type { Shape } from "../index.ts";
-import { groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, merge, partsOf, runsOf } from "../runs.ts";
+import { remark } from "../../render/markers.ts";
+import type { Unit } from "../../unit.ts";
+import type { Claim, Shape, ShapeInput } from "../index.ts";
+import { entryOf, groupNeighbours, isAskedFor, isMostly, isPlainOutput, joinNames, partsOf, runsOf } from "../runs.ts";
 
 const NAME = "tree";
 const DRAWS_A_TREE = /\b(?:\w*tree|ls|list|why|graph|dependencies|deps|eza|lsblk)\b/;
@@ -23,7 +24,7 @@ interface Node {
   depth: number;
   parent?: Node;
   children: Node[];
-  item?: Item;
+  unit?: Unit;
 }
 
 function read(text: string, row: number): Node | undefined {
@@ -48,8 +49,8 @@ function link(nodes: readonly Node[]): void {
  * In a large tree of packages of which the query names some: those, what is above and below them, the direct
  * dependencies, and whatever is in trouble.
  */
-function nodesAskedFor({ options, limits, page }: Sheet, nodes: readonly Node[]): Set<Node> | undefined {
-  const tokens = nodes.reduce((sum, { row }) => sum + page.tokens[row], 0);
+function nodesAskedFor({ options, limits, lines }: ShapeInput, nodes: readonly Node[]): Set<Node> | undefined {
+  const tokens = nodes.reduce((sum, { row }) => sum + lines.tokens[row], 0);
   if (!options.query || options.queryIsGuess || tokens < limits.budget * 2) return undefined;
   const words = new Set(
     contentWords(options.query)
@@ -68,11 +69,12 @@ function nodesAskedFor({ options, limits, page }: Sheet, nodes: readonly Node[])
   return asked as Set<Node>;
 }
 
-function markNodes(sheet: Sheet, nodes: readonly Node[]): void {
+function entriesOf(input: ShapeInput, nodes: readonly Node[]): Unit[] {
+  const units: Unit[] = [];
   const marksDeduped = nodes.filter(({ name }) => name.endsWith(DEDUPED)).length >= FEWEST_ROWS;
   const nameOf = ({ name }: Node): string =>
     marksDeduped && name.endsWith(DEDUPED) ? `${name.slice(0, -DEDUPED.length)}*` : name;
-  const asked = nodesAskedFor(sheet, nodes);
+  const asked = nodesAskedFor(input, nodes);
   const isLeaf = (node: Node): boolean => !node.children.length;
   const holdsItsLeaves = (node?: Node): boolean =>
     node !== undefined && node.children.length < LEAVES_PER_LINE && node.children.every(isLeaf);
@@ -86,30 +88,35 @@ function markNodes(sheet: Sheet, nodes: readonly Node[]): void {
       const names = part.map(nameOf);
       const text = isLeaf(head) ? joinNames(names) : `${names[0]}: ${joinNames(names.slice(1))}`.trimEnd();
       const rows = part.map(({ row }) => row);
-      merge(sheet, rows, "  ".repeat(head.depth) + text);
-      const weight = TROUBLE.test(text) ? 2 : 1 / head.depth;
-      head.item = { rows, parent: head.parent?.item, unit: "nodes", count: rows.length, weight };
-      if (asked && !part.some((node) => asked.has(node))) head.item.foldedAs = "";
-      sheet.items.push(head.item);
+      head.unit = entryOf(NAME, rows, {
+        text: "  ".repeat(head.depth) + text,
+        heading: marksDeduped ? remark(`* =${DEDUPED}`) : undefined,
+        parent: head.parent?.unit,
+        counts: "nodes",
+        count: rows.length,
+        weight: TROUBLE.test(text) ? 2 : 1 / head.depth,
+        foldedAs: asked && !part.some((node) => asked.has(node)) ? "" : undefined,
+      });
+      units.push(head.unit);
     }
   }
-  if (marksDeduped) for (const { row } of nodes) sheet.headings.set(row, `[* =${DEDUPED}]`);
+  return units;
 }
 
 export const tree: Shape = {
   name: NAME,
-  mark(sheet: Sheet): void {
-    // In a sifted output, a row's parent may be missing.
-    if (!sheet.page.isComplete) return;
-    if (!isAskedFor(sheet, DRAWS_A_TREE) && !(isPlainOutput(sheet) && isMostly(sheet, BRANCH))) return;
-    const runs = runsOf(sheet, 1, read);
-    if (runs.reduce((sum, { entries }) => sum + entries.length, 0) < FEWEST_ROWS) return;
-    for (const { first, last, entries } of runs) {
-      const isBulleted = entries.every(({ row }) => /^\s*[+|]- /.test(sheet.texts[row]));
-      if (isBulleted || entries.some(({ name }) => VERDICT.test(name))) continue;
-      sheet.claim(first, last, NAME);
+  read(input: ShapeInput): Claim | undefined {
+    // In a sample, a row's parent may be missing.
+    if (!input.lines.isComplete) return undefined;
+    if (!isAskedFor(input, DRAWS_A_TREE) && !(isPlainOutput(input) && isMostly(input, BRANCH))) return undefined;
+    const runs = runsOf(input, 1, read);
+    if (runs.reduce((sum, { entries }) => sum + entries.length, 0) < FEWEST_ROWS) return undefined;
+    const units = runs.flatMap(({ entries }) => {
+      const isBulleted = entries.every(({ row }) => /^\s*[+|]- /.test(input.texts[row]));
+      if (isBulleted || entries.some(({ name }) => VERDICT.test(name))) return [];
       link(entries);
-      markNodes(sheet, entries);
-    }
+      return entriesOf(input, entries);
+    });
+    return { units };
   },
 };

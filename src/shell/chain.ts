@@ -149,7 +149,7 @@ class ChainReader {
 }
 
 /** The steps that print, or none for a chain that is too long to follow. */
-function stepsOf(command: string): Step[] {
+export function stepsOf(command: string): Step[] {
   const reader = new ChainReader(command);
   reader.readAll(allStatementsOf(command), false);
   return reader.steps.length > MOST_STEPS ? [] : reader.steps;

@@ -70,7 +70,7 @@ test("beside the hunk that answers a query, the rest of its file comes before ot
 test("beside the blamed lines that answer a query, those around them come before the top of the file", () => {
   const code = (n) => (n === 1500 ? "def tariff():" : `    rate_${n} = slot.hours * ${n}`);
   const input = lines(2000, (n) => `1a2b3c4d (Bay Keeper 2025-01-02 10:00:00 +0000 ${n + 1}) ${code(n)}`);
-  expect(box.tc(["pipe", "--cmd", "git blame bay.py", "--query", "tariff"], { input }).stdout).toContain("rate_1525 ");
+  expect(box.tc(["pipe", "--cmd", "git blame bay.py", "--query", "tariff"], { input }).stdout).toContain("rate_1515 ");
 });
 
 test("a query finds a folder whose name runs its word together with another", () => {

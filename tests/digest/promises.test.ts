@@ -18,8 +18,8 @@ const output = fc.array(
   { minLength: 1, maxLength: 4 },
 );
 const command = fc.oneof(
-  fc.constantFrom(undefined, ...CASES.map((row) => row.command)),
-  fc.string().map((text) => `cat ${text}`),
+  { weight: 12, arbitrary: fc.constantFrom(undefined, ...CASES.map((row) => row.command)) },
+  { weight: 1, arbitrary: fc.string().map((text) => `cat ${text}`) },
 );
 
 test("nothing is invented, every gap is marked, and chunks change nothing", () => {
@@ -29,7 +29,7 @@ test("nothing is invented, every gap is marked, and chunks change nothing", () =
     checked += Number(expectPromisesKept(Buffer.from(parts.join("")), { ...given, command }, cut));
   });
   fc.assert(property, fuzz(1000));
-  expect(checked / runs).toBeGreaterThan(0.6);
+  expect(checked / runs).toBeGreaterThan(0.85);
 }, 0);
 
 const RUNNERS = {

@@ -59,9 +59,8 @@ for (const [family, cases] of Object.entries(FAMILIES)) {
 test("the promises hold past the size up to which every line is weighed", () => {
   const part = fc.tuple(fc.nat(CASES.length - 1), edits, fc.boolean()).map(([index, list, isOneLine]) => {
     const text = edited(shortened(CASES[index].bytes.toString()), list);
-    return (isOneLine ? text.replace(/\p{Cc}/gu, " ") : text).repeat(70_000 / (text.length + 1));
+    return (isOneLine ? text.replace(/\p{Cc}/gu, " ") : text).repeat(2_200_000 / (text.length + 1));
   });
-  const holds = (parts, given, cut) =>
-    expectPromisesKept(Buffer.from(parts.join("")), { ...given, wholeBytes: 50_000 }, cut);
+  const holds = (parts, given, cut) => expectPromisesKept(Buffer.from(parts.join("")), given, cut);
   fc.assert(fc.property(fc.array(part, { minLength: 1, maxLength: 2 }), digestOptions, anyNumber, holds), fuzz(30));
 }, 0);

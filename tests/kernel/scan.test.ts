@@ -7,7 +7,8 @@ import { fuzz } from "../support/fixtures.ts";
 const clean = (text) => Buffer.from(cleanLines(Buffer.from(text))).toString();
 const keywords = new LiteralSet(["error"], { ignoreCase: true });
 const linesOf = (bytes) => Buffer.from(bytes).toString().split("\n").slice(0, -1);
-const verdictOf = (text) => (/error/i.test(text) ? Verdict.Failure : /^ok /.test(text) ? Verdict.Pass : Verdict.Ordinary);
+const verdictOf = (text) =>
+  /error/i.test(text) ? Verdict.Failure : /^ok /.test(text) ? Verdict.Pass : Verdict.Ordinary;
 
 function sample(chunks, settings = {}) {
   let judged = 0;
@@ -15,11 +16,26 @@ function sample(chunks, settings = {}) {
     judged += linesOf(examples).length;
     return Uint8Array.from(linesOf(examples), verdictOf);
   };
-  const scanner = new Scanner({ judge, keywords, ungated: 1000, headBytes: 0, room: 64 << 10, windowBytes: 64 << 10, ...settings });
+  const scanner = new Scanner({
+    judge,
+    keywords,
+    ungated: 1000,
+    headBytes: 0,
+    room: 64 << 10,
+    windowBytes: 64 << 10,
+    ...settings,
+  });
   for (const chunk of chunks) scanner.write(Buffer.from(chunk));
   const { text, rows, lineCount, skippedFailures } = scanner.finish();
   const column = (index) => [...new Uint32Array(rows).filter((_, at) => at % COLUMNS === index)];
-  return { texts: linesOf(text), numbers: column(Column.Number), passes: column(Column.PassesBefore), lineCount, skippedFailures, judged };
+  return {
+    texts: linesOf(text),
+    numbers: column(Column.Number),
+    passes: column(Column.PassesBefore),
+    lineCount,
+    skippedFailures,
+    judged,
+  };
 }
 
 describe("a line as a terminal shows it", () => {

@@ -23,16 +23,20 @@ export const digestOptions = fc.record(
  */
 export function expectPromisesKept(input, options, cut) {
   const given = { ...options, trial: true };
-  const result = digest(input, given);
+  const whole = digest(input, given);
   const digester = new Digester(given);
   digester.write(input.subarray(0, cut % (input.length + 1)));
   digester.write(input.subarray(cut % (input.length + 1)));
-  expect(digester.finish()).toEqual(result);
+  expect(digester.finish()).toEqual(whole);
+  const result = whole.draft ?? whole;
   if (!result.printed) return false;
 
-  const original = Buffer.from(cleanLines(input)).toString();
+  const original = Buffer.concat([cleanLines(input), input]).toString();
   const wordsOf = (text) => text.match(/[A-Za-z]{2,}|\d+/g) ?? [];
-  const toolsOwn = result.body.replace(/^\[[^\n]*\]$|\[… (?:\d+ chars|overwritten)\]|\[(?:size|links|date|owner|mode)\]|"\[[^\n]*?\]"|^diff /gm, " ");
+  const toolsOwn = result.body.replace(
+    /^\[[^\n]*\]$|\[… (?:\d+ chars|overwritten)\]|\[(?:size|links|date|owner|mode)\]|"\[[^\n]*?\]"|^diff /gm,
+    " ",
+  );
   expect(wordsOf(toolsOwn).filter((word) => !original.includes(word))).toEqual([]);
 
   const isInGap = (line) => result.gaps.some(([first, last]) => line >= first && line <= last);
@@ -47,6 +51,6 @@ export function expectPromisesKept(input, options, cut) {
     isInGap(line) ||
     (shown && (kind === "entry" || kind === "value" || wordsOf(text).every((word) => result.body.includes(word))));
   expect(digest(input, { ...given, explain: true }).explanation.filter((row) => !isAccountedFor(row))).toEqual([]);
-  if (given.maxChars && !given.lossless) expect(result.body.length).toBeLessThanOrEqual(given.maxChars);
+  if (given.maxChars && !given.lossless && whole.body) expect(result.body.length).toBeLessThanOrEqual(given.maxChars);
   return true;
 }

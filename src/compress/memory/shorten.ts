@@ -1,6 +1,6 @@
 // Rewrites a digest in the light of what the agent has: it refers to what is known, and brings out what has changed.
 import { type Edits, edited, progressWords, sameRun } from "../../digest/references.ts";
-import { FOOTER_TOKENS } from "../../digest/render.ts";
+import { FOOTER_TOKENS } from "../../digest/render/markers.ts";
 import type { Digest } from "../../digest/types.ts";
 import { estimateTokens } from "../../kernel/index.ts";
 import type { Fetch } from "../../shell/fetches.ts";

@@ -79,7 +79,12 @@ function markBulk(draft: Draft, rows: readonly number[]): number[] {
 }
 
 /** Where the format says which lines are the message, others count only above the trace, or else only the first few. */
-function openingOf({ labels }: Draft, rows: readonly number[], { first, frameCount }: Finding, isDeclared: boolean): number[] {
+function openingOf(
+  { labels }: Draft,
+  rows: readonly number[],
+  { first, frameCount }: Finding,
+  isDeclared: boolean,
+): number[] {
   if (!isDeclared || !frameCount) return rows.slice(0, isDeclared ? FEW_OPENING_LINES : OPENING_LINES);
   let trace = first;
   while (!labels[trace]) trace++;

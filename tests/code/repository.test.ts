@@ -88,7 +88,7 @@ describe("the cache", () => {
   test("is owner-only, and changes no answer when corrupt or out of reach", () => {
     const box = sandbox(PROJECT);
     const expected = answers(box);
-    expect(filesOf(box)).toHaveLength(2);
+    expect(filesOf(box).length).toBeGreaterThan(2);
     for (const path of entriesOf(box)) expect(statSync(path).mode & 0o077).toBe(0);
     for (const path of filesOf(box)) box.write(path, readFileSync(path, "latin1").replaceAll("Cart", "Junk"), "latin1");
     expect(answers(box)).toEqual(expected);
@@ -100,14 +100,14 @@ describe("the cache", () => {
     const box = sandbox({ "keys.py": `TOKEN = "${token}"\n` });
     expect(box.tc(["outline", "keys.py"]).stdout).toContain(token);
     expect(box.tc(["map"]).stdout).toContain('TOKEN = "[masked]"');
-    expect(filesOf(box).map((path) => path.includes("maps"))).toEqual([true]);
+    expect(filesOf(box).filter((path) => readFileSync(path).includes(token))).toEqual([]);
   });
 
   test("holds no secret that is part of a name", () => {
     const token = `ghp_${"a1B2".repeat(9)}`;
     const box = sandbox({ "NOTES.md": `# Deploy with ${token}\n` });
     expect(box.tc(["map", "--json"]).stdout).not.toContain(token);
-    expect(filesOf(box).map((path) => readFileSync(path).includes(token))).toEqual([false]);
+    expect(filesOf(box).filter((path) => readFileSync(path).includes(token))).toEqual([]);
   });
 
   test("is not written when storing is off", () => {

@@ -24,7 +24,17 @@ describe.each(ROUTES)("over %s, revision %s", (via, revision) => {
 
   test("the standard tools are listed, and run is not", async () => {
     expect(mcp.client.getNegotiatedProtocolVersion()).toBe(revision);
-    expect(await mcp.toolNames()).toEqual(["compress", "show", "recall", "read", "map", "grep", "list_directory"]);
+    expect(await mcp.toolNames()).toEqual([
+      "compress",
+      "show",
+      "recall",
+      "search",
+      "refs",
+      "read",
+      "map",
+      "grep",
+      "list_directory",
+    ]);
     await expect(mcp.call("run", { argv: ["npm", "test"] })).rejects.toThrow("run");
   });
 
@@ -97,7 +107,7 @@ describe.each(ROUTES)("over %s, revision %s", (via, revision) => {
 test("all schemas, run included, take under 800 tokens", async () => {
   await using mcp = await connect(sandbox(), { env: { TC_MCP_RUN: "1" } });
   const { tools } = await mcp.client.listTools();
-  expect(tools).toHaveLength(8);
+  expect(tools).toHaveLength(10);
   expect(countTokens(JSON.stringify(tools))).toBeLessThan(800);
 });
 

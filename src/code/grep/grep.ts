@@ -12,6 +12,10 @@ export interface GrepOptions extends PageOptions {
   glob?: string;
   /** Lines to show around each match. */
   context?: number;
+  /** Whether the pattern is plain text. */
+  literal?: boolean;
+  /** The most matches to show. The others are counted. */
+  limit?: number;
   signal?: AbortSignal;
 }
 
@@ -23,9 +27,11 @@ const MAX_NAMED_FILES = 30;
 /** How often a server gets to answer other calls, and to cancel this one. */
 const PAUSE_EVERY_MS = 50;
 
-async function compile(pattern: string): Promise<RE2JS> {
+async function compile(pattern: string, isLiteral = false): Promise<RE2JS> {
   if (pattern.length > MAX_PATTERN_CHARS) throw new UserError(`the pattern is over ${MAX_PATTERN_CHARS} characters`);
-  return (await import("../../config/filters.ts")).linearPattern(pattern);
+  return (await import("../../config/filters.ts")).linearPattern(
+    isLiteral ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : pattern,
+  );
 }
 
 function filesIn(path: string, cwd: string, glob?: string): string[] {
@@ -77,9 +83,9 @@ function someOf(items: readonly string[]): string {
 export async function grep(pattern: string, path = ".", options: GrepOptions = {}): Promise<string> {
   const { cwd = ".", context = 0, glob, signal, skip } = options;
   if (context > MAX_CONTEXT) throw new UserError(`the context is at most ${MAX_CONTEXT} lines`);
-  const regex = await compile(pattern);
+  const regex = await compile(pattern, options.literal);
   const files = filesIn(path, cwd, glob);
-  const page = new Page(skip);
+  const page = new Page(skip, options.limit);
   const [unshown, unread]: string[][] = [[], []];
   const deadline = performance.now() + MAX_SECONDS * 1000;
   let [visited, binary, pausedAt] = [0, 0, performance.now()];

@@ -15,10 +15,13 @@ export class Page {
   total = 0;
   private tokens = 0;
 
-  constructor(private readonly skip: number = 0) {}
+  constructor(
+    private readonly skip: number = 0,
+    private readonly limit: number = Number.POSITIVE_INFINITY,
+  ) {}
 
   get isFull(): boolean {
-    return this.tokens >= READING_BUDGET;
+    return this.tokens >= READING_BUDGET || this.shown >= this.limit;
   }
 
   /** `render` is called only for an item that is shown. */

@@ -49,7 +49,7 @@ export class WordIndex {
     /** Ends in a slash. */
     readonly root: string,
     /** What leads from the caller's folder to `root`. */
-    private readonly prefix: string,
+    readonly prefix: string,
     private readonly manifest: Manifest,
   ) {
     this.count = manifest.places.length;
@@ -86,8 +86,17 @@ export class WordIndex {
     return this.manifest.stamps[file * STAMP_FIELDS];
   }
 
+  /** Changes whenever the file does. Empty if it changed too recently to be sure of that. */
   stamp(file: number): string {
-    return this.manifest.stamps.subarray(file * STAMP_FIELDS, (file + 1) * STAMP_FIELDS).join();
+    const stamp = this.manifest.stamps.subarray(file * STAMP_FIELDS, (file + 1) * STAMP_FIELDS);
+    return stamp.includes(Number.NaN) ? "" : stamp.join();
+  }
+
+  /** As `stamp`, for the whole folder. */
+  version(): string {
+    const { stamps, watchedStamps } = this.manifest;
+    const versions = [stamps, watchedStamps].map((all) => (all.includes(Number.NaN) ? "" : Bun.hash.xxHash3(all)));
+    return versions.includes("") ? "" : [this.root, ...versions].join();
   }
 
   text(file: number): Buffer | undefined {
@@ -96,12 +105,12 @@ export class WordIndex {
   }
 
   /** A note on the files that could not be looked into, if there are any. */
-  unreadNote(): string[] {
+  unreadNote(verb = "searched", others: readonly string[] = []): string[] {
     const [unread, { roles }] = [ROLES.indexOf("unread"), this.manifest];
-    const paths: string[] = [];
+    const paths = [...others];
     for (let at = roles.indexOf(unread); at >= 0; at = roles.indexOf(unread, at + 1)) paths.push(this.path(at));
     const more = paths.length > 3 ? ` and ${paths.length - 3} more` : "";
-    return paths.length ? [`[not searched, as over 2 MB or unreadable: ${paths.slice(0, 3).join(", ")}${more}]`] : [];
+    return paths.length ? [`[not ${verb}, as over 2 MB or unreadable: ${paths.slice(0, 3).join(", ")}${more}]`] : [];
   }
 
   holdersOf(keys: readonly number[]): Holders[] {

@@ -2,6 +2,7 @@ import type { Block, Blocks } from "../../kernel/search.ts";
 import { condensed } from "../text.ts";
 
 const LONGEST_NAME = 80;
+const MOST_SIGNATURE_LINES = 12;
 /** The type in Go's `func (s *Server) Close`, or what stands before the name in `Cart::add` or `app.use =`. */
 const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
 const QUALIFIER = /(\w+)(?:\.prototype)?(?:\.|::?)~?$/;
@@ -17,4 +18,11 @@ export function qualifiedName(blocks: Blocks, { kind, name, head, parent }: Bloc
   const isNoise = !outer || outer.kind === "test" || /^\s*namespace /.test(blocks.lines(outer.head));
   const owner = written && written !== "self" && written !== "this" ? written : isNoise ? "" : outer.name;
   return condensed(owner ? `${owner}.${name}` : name, LONGEST_NAME);
+}
+
+/** A signature goes on while its lines end in `(` or `,`. */
+export function signatureEnd(blocks: Blocks, { head, end }: Block): number {
+  let last = head;
+  while (last < Math.min(end, head + MOST_SIGNATURE_LINES - 1) && /[(,]\s*$/.test(blocks.lines(last).slice(-9))) last++;
+  return last;
 }

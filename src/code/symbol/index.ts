@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../../system/errors.ts";
-import type { CatalogOptions } from "../catalog.ts";
+import type { IndexOptions } from "../index/word-index.ts";
 import { languageOf } from "../languages/index.ts";
 import { budgetOf, READING_BUDGET } from "../request.ts";
 import { loadText } from "../source.ts";
@@ -12,7 +12,7 @@ import { asMatches, matchesAt, pathsEndingLike } from "./places.ts";
 import { type Answer, printAnswers, type SymbolMatch } from "./print.ts";
 import { matching, readingsOf } from "./spelling.ts";
 
-export interface SymbolOptions extends CatalogOptions {
+export interface SymbolOptions extends IndexOptions {
   /** Signatures without bodies. */
   brief?: boolean;
   /** Checks a path that is part of a query, and returns the one to open. It throws to refuse. */

@@ -5,7 +5,7 @@ import { wholeNumber } from "./options.ts";
 
 const PROGRESS_MS = 2000;
 
-/** What outline, read, symbol and map share. */
+/** What the commands that read code share. */
 export abstract class CodeCommand extends Command {
   budget = Option.String("--budget", { description: "The most tokens to show" });
   session = Option.String("--session", { description: "One agent's context, to refer to text that it already has" });

@@ -23,3 +23,11 @@ export const show: typeof library.show = (id, options = {}) =>
 
 export const outline: typeof library.outline = (path, options = {}) =>
   call({ name: "outline", path, options: withTextRange(options) });
+
+export const search: typeof library.search = (query, options = {}) => call({ name: "search", query, options });
+
+export const refs: typeof library.refs = (query, options = {}) => call({ name: "refs", query, options });
+
+export const symbol: typeof library.symbol = (names, options = {}) => call({ name: "symbol", names, options });
+
+export const read: typeof library.read = (files, options = {}) => call({ name: "read", files, options });

@@ -1,8 +1,13 @@
 import type * as code from "../../code/outline.ts";
+import type * as reader from "../../code/read.ts";
+import type * as searcher from "../../code/search/search.ts";
 import type * as compress from "../../compress/types.ts";
 import type * as store from "../../store/show.ts";
 
 export type { OutlineResult } from "../../code/outline.ts";
+export type { ReferencesResult } from "../../code/refs.ts";
+export type { SearchResult } from "../../code/search/search.ts";
+export type { SymbolResult } from "../../code/symbol/index.ts";
 export type { Definition } from "../../code/types.ts";
 export type { CompressReason, CompressResult } from "../../compress/types.ts";
 export type { LineRange, Stage } from "../../digest/types.ts";
@@ -15,6 +20,18 @@ export interface CompressOptions extends Omit<compress.CompressOptions, "hostTok
 export type ShowOptions = Omit<store.ShowOptions, "hostTokens">;
 
 export type OutlineOptions = Omit<code.OutlineOptions, "retrieval">;
+
+export type SearchOptions = Pick<searcher.SearchOptions, "cwd" | "budget" | "in">;
+
+export type SymbolOptions = SearchOptions & { brief?: boolean };
+
+export type ReadOptions = Pick<reader.ReadOptions, "cwd" | "budget" | "level">;
+
+export interface ReadResult {
+  content: string;
+  /** Why some of several files could not be read. */
+  errors: string[];
+}
 
 export type AdapterOptions = Pick<CompressOptions, "budget" | "lossless" | "stage" | "cwd">;
 
@@ -45,6 +62,9 @@ export type Call =
   | { name: "claudeSetup" }
   | { name: "claudeHook"; event: unknown }
   | { name: "show"; id: string; options: ShowOptions }
+  | { name: "search" | "refs"; query: string; options: SearchOptions }
+  | { name: "symbol"; names: string[]; options: SymbolOptions }
+  | { name: "read"; files: string[]; options: ReadOptions }
   | { name: "outline"; path: string; options: OutlineOptions };
 
 export type Reply<Result = unknown> = { result: Result } | { error: string; isUserError: boolean };

@@ -1,6 +1,6 @@
 import { Command } from "clipanion";
 import { messageOf, UserError } from "../../../system/errors.ts";
-import { compress, outline, show } from "../../library/index.ts";
+import { compress, outline, read, refs, search, show, symbol } from "../../library/index.ts";
 import type { Call, Reply } from "../../library/types.ts";
 import { emit, readAll, STDIN } from "../io.ts";
 
@@ -18,6 +18,14 @@ async function answer(message: Buffer): Promise<unknown> {
       return (await (await import("../../agents/index.ts")).answerHook("claude", call.event)) ?? null;
     case "show":
       return show(call.id, call.options);
+    case "search":
+      return search(call.query, call.options);
+    case "refs":
+      return refs(call.query, call.options);
+    case "symbol":
+      return symbol(call.names, call.options);
+    case "read":
+      return read(call.files, call.options);
     case "outline":
       return outline(call.path, call.options);
   }

@@ -1,5 +1,5 @@
 import { Command, Option } from "clipanion";
-import { repositoryMap } from "../../../code/map.ts";
+import { repositoryMap } from "../../../code/map/index.ts";
 import { CodeCommand, progressReporter } from "../code-command.ts";
 
 class MapCommand extends CodeCommand {
@@ -8,7 +8,7 @@ class MapCommand extends CodeCommand {
     category: "Reading code",
     description: "Rank a folder's files and definitions",
     examples: [
-      ["What the rest of the code relies on", "$0 map"],
+      ["Entry points and the public API", "$0 map"],
       ["Where to look for something", '$0 map src --query "retry backoff" --budget 800'],
     ],
   });

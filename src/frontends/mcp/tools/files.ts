@@ -1,13 +1,18 @@
 import * as z from "zod";
 import { grep } from "../../../code/grep/grep.ts";
 import { listFolder } from "../../../code/grep/list.ts";
-import { repositoryMap } from "../../../code/map.ts";
-import { outline } from "../../../code/outline.ts";
-import { read } from "../../../code/read.ts";
+import { repositoryMap } from "../../../code/map/index.ts";
+import { outlineFiles } from "../../../code/outline.ts";
+import { readFiles } from "../../../code/read.ts";
+import { findReferences } from "../../../code/refs.ts";
+import { search } from "../../../code/search/search.ts";
 import { findSymbols } from "../../../code/symbol/index.ts";
+import { type FileTarget, fileTargets } from "../../../code/targets.ts";
+import { compress } from "../../../compress/index.ts";
 import { UserError } from "../../../system/errors.ts";
+import { shellWord } from "../../../system/shell.ts";
 import type { Call } from "../call.ts";
-import { tool } from "../tool.ts";
+import { retrievalBy, tool } from "../tool.ts";
 
 const text = z.string().optional();
 const count = z.int().min(0).optional();
@@ -17,15 +22,68 @@ function retrieval(path: string, range: string): string {
   return `read tool, path=${path} range=${range}`;
 }
 
+/**
+ * A server cannot see its client compact a conversation or start a subagent, so it never assumes what a reader still
+ * has. It refers back only within a session that the call itself names.
+ */
+const session = text.describe("refer to text already sent; use a new id after compaction");
+
+async function remembered(content: string, name: string, args: { session?: string }, cwd: string): Promise<string> {
+  if (!args.session) return content;
+  const command = `tc ${name} ${shellWord(JSON.stringify(args))}`;
+  const options = { session: args.session, command, cwd, tool: "code", via: "mcp", retrieval: retrievalBy("show") };
+  return (await compress(content, options)).content;
+}
+
 export const readTool = tool({
-  description: "Exact numbered lines of a file, its outline, or a symbol's definition in a file or folder.",
-  input: { path: text, range: text.describe("A-B"), column: positive, outline: z.boolean().optional(), symbol: text },
-  async call({ path, range, column, symbol, outline: brief }, { workspace }: Call) {
-    if (!path && !symbol) throw new UserError("give a path or a symbol");
-    const [place, options] = [workspace.locate(path), { cwd: workspace.cwd, retrieval }];
-    const locate = (file: string): string => workspace.locate(file);
-    if (symbol) return (await findSymbols([symbol], [place], { ...options, brief, locate })).content;
-    return (await (brief ? outline(place, { ...options, range }) : read(place, { ...options, range, column }))).content;
+  description:
+    "Exact numbered lines or outlines of files, or symbols' definitions. more: other files (path:A-B) or symbols.",
+  input: {
+    path: text,
+    range: text.describe("A-B,C-D"),
+    column: positive,
+    outline: z.boolean().optional(),
+    symbol: text,
+    more: z.array(z.string()).optional(),
+    session,
+  },
+  async call(args, { workspace }: Call) {
+    const { path, range, column, symbol, outline: brief, more = [] } = args;
+    if (!path && !symbol && !more.length) throw new UserError("give a path or a symbol");
+    const options = { cwd: workspace.cwd, retrieval };
+    const locate = (file?: string): string => workspace.locate(file);
+    const targets = (): FileTarget[] => {
+      const all = [
+        ...(path && range ? [{ path, range }] : []),
+        ...targetsOf([range ? "" : (path ?? ""), ...more], workspace.cwd),
+      ];
+      return all.map((target) => ({ ...target, path: locate(target.path) }));
+    };
+    const { content } = await (symbol
+      ? findSymbols([symbol, ...more], [locate(path)], { ...options, brief, locate })
+      : brief
+        ? outlineFiles(targets(), options)
+        : readFiles(targets(), { ...options, column }));
+    return remembered(content, "read", args, workspace.cwd);
+  },
+});
+
+const targetsOf = (operands: string[], cwd: string): FileTarget[] =>
+  operands.some(Boolean) ? fileTargets(operands, cwd) : [];
+
+export const searchTool = tool({
+  description: "Source of the definitions that best match words, a name, an error or an issue. Use it before grep.",
+  input: { query: z.string(), path: text, budget: positive },
+  async call({ query, path, budget }, { workspace }: Call) {
+    return (await search(query, { budget, in: workspace.locate(path), cwd: workspace.cwd })).content;
+  },
+});
+
+export const refsTool = tool({
+  description: "A name's uses, by calling definition.",
+  input: { name: z.string(), path: text, budget: positive },
+  async call({ name, path, budget }, { workspace }: Call) {
+    return (await findReferences(name, { budget, in: workspace.locate(path), cwd: workspace.cwd })).content;
   },
 });
 
@@ -39,9 +97,20 @@ export const mapTool = tool({
 
 export const grepTool = tool({
   description: "Lines that match an RE2 pattern; (?i) ignores case. Obeys .gitignore.",
-  input: { pattern: z.string().min(1), path: text, glob: text, context: count, skip: count },
-  call: ({ pattern, path, ...options }, { workspace, signal }: Call) =>
-    grep(pattern, workspace.locate(path), { ...options, cwd: workspace.cwd, signal }),
+  input: {
+    pattern: z.string().min(1),
+    literal: z.boolean().optional(),
+    path: text,
+    glob: text,
+    context: count,
+    limit: positive,
+    skip: count,
+    session: text,
+  },
+  async call(args, { workspace, signal }: Call) {
+    const content = await grep(args.pattern, workspace.locate(args.path), { ...args, cwd: workspace.cwd, signal });
+    return remembered(content, "grep", args, workspace.cwd);
+  },
 });
 
 export const listDirectoryTool = tool({

@@ -4,7 +4,7 @@ import type { Settings } from "../../../config/settings.ts";
 import { UserError } from "../../../system/errors.ts";
 import type { Call } from "../call.ts";
 import type { Tool } from "../tool.ts";
-import { grepTool, listDirectoryTool, mapTool, readTool } from "./files.ts";
+import { grepTool, listDirectoryTool, mapTool, readTool, refsTool, searchTool } from "./files.ts";
 import { detectTool, healthTool, listOutputsTool, registerPluginTool } from "./optional.ts";
 import { compressTool, recallTool } from "./outputs.ts";
 import { runTool } from "./run.ts";
@@ -16,6 +16,8 @@ const STANDARD: Tools = {
   compress: compressTool,
   show: showTool(),
   recall: recallTool,
+  search: searchTool,
+  refs: refsTool,
   read: readTool,
   map: mapTool,
   grep: grepTool,

@@ -136,6 +136,10 @@ export class Blocks {
     return { index, kind: BLOCK_KINDS[fields[at]], name, start, head, end, parent: fields[at + 4] };
   }
 
+  headOf(index: number): number {
+    return this.fields[index * BLOCK_FIELDS + 2] + 1;
+  }
+
   /** The index of the innermost block that holds the line, or -1 for a blank line between blocks. */
   ownerOf(line: number): number {
     return this.owners[line - 1] ?? -1;

@@ -24,15 +24,17 @@ const WEIGHT_BY_KIND: Record<string, number> = {
   test: 0.05,
   impl: 0.05,
 };
+/** What an entry point names is what it exports or runs. */
+const USE_BY_ENTRY_POINT = 30;
 const TYPE_WEIGHT = 1.5;
 const INTERNAL = /(?:^|\/)(?:internal|private|scripts|tools|compat|utils?|helpers?|\.\w+)(?:\/|\.\w+$)/i;
 const TOKENS_PER_FILE = 35;
-const TOKENS_PER_ENTRY_POINT = 400;
+const TOKENS_PER_ENTRY_POINT = 250;
 const MOST_DEFINITIONS = 300;
 const DIMINISHING = 0.88;
 
 /** By name, how much the project's other files use it, on a scale of logarithms. */
-function usesOf(names: readonly string[], index: WordIndex): Map<string, number> {
+function usesOf(names: readonly string[], index: WordIndex, entryPoints?: Set<number>): Map<string, number> {
   const distinct = [...new Set(names)].filter((name) => /^\w+$/.test(name));
   const holders = index.holdersOf(identifiersIn(distinct.join(" ")).map(({ key }) => key));
   return new Map(
@@ -41,7 +43,7 @@ function usesOf(names: readonly string[], index: WordIndex): Map<string, number>
       for (let at = 0; at < files.length; at++) {
         const role = index.role(files[at]);
         if (role === "source" && isInName(postings[at])) definers++;
-        else uses += USE_BY_ROLE[role] ?? 0;
+        else uses += entryPoints?.has(files[at]) ? USE_BY_ENTRY_POINT : (USE_BY_ROLE[role] ?? 0);
       }
       return [distinct[entry], Math.log2(1 + uses / Math.max(1, definers)) / Math.max(1, definers) ** 0.3];
     }),
@@ -120,6 +122,7 @@ export async function rowsByUse(index: WordIndex, budget: number, onProgress?: P
   const uses = usesOf(
     parsed.flatMap(({ definitions }) => definitions.map(({ name }) => name)),
     index,
+    new Set(entryPoints),
   );
 
   const rows = parsed.flatMap((file) => {

@@ -1,138 +1,168 @@
 // Spends a budget on source. Short blocks are shown whole; a long one by its signature and its best stretches.
-import { tokensByLine } from "../../kernel/index.ts";
+import { estimateTokens, tokensByLine } from "../../kernel/index.ts";
 import { CHANNELS } from "../../kernel/search.ts";
-import { CHANNEL } from "./query.ts";
+import { signatureEnd } from "./names.ts";
 import { byChance, type Ranked, type RankedFile } from "./rank.ts";
 
-/** Blocks that compete for the budget. */
-const MOST_BLOCKS = 14;
-const WHOLE_LINES = 14;
+/** One block competes for each this many tokens of the budget. */
+const TOKENS_PER_BLOCK = 70;
+const WHOLE_LINES = 12;
 const STRETCH_LINES = 5;
 /** What a line with no word of the query is worth, beside the best line of its block. */
 const PLAIN_LINE = 0.15;
 const COMMENT_LINE = 0.3;
-const HEADER_TOKENS = 18;
+/** At 1, a block's chance would be spread over its lines; below it, a long block's lines are worth a little more. */
+const SPREAD = 0.7;
+/** Below 1, the budget goes to more blocks than their chances alone would give it to. */
+const FOCUS = 1.0;
+const HEADER_TOKENS = 12;
 const GAP_TOKENS = 6;
+/** A gap of up to this many lines is closed: its marker costs nearly as much, and reads worse. */
+const SMALL_GAP = 2;
 /** A stretch is left out, even with budget to spare, if it is this much less likely per token than the first. */
 const LEAST_VALUE = 0.01;
-const MOST_SIGNATURE_LINES = 4;
+const MOST_SIGNATURE_LINES = 3;
 /** A longer line is data or minified code, and is left as a gap. */
-const LONGEST_LINE = 400;
+const LONGEST_LINE = 600;
+/** Of a huge block, only the stretches that start at its best lines are tried. */
+const MOST_STARTS = 200;
 
 export interface Excerpt {
   ranked: Ranked;
   lines: Set<number>;
 }
 
-/** One block's lines, each with its cost and its share of the block's chance. */
-class Offer {
-  readonly taken = new Set<number>();
-  private readonly first: number;
-  private readonly costs: Float32Array;
-  private readonly worths: Float32Array;
-  private readonly signature: number[] = [];
+/** Shares a block's chance among its own lines, by how well they match. Of its members, only the heads count. */
+function worthsOf({ file, block, chance }: Ranked): Float32Array {
+  const { blocks, lineScores, pointedLines } = file;
+  const worths = new Float32Array(block.end - block.start + 1);
+  let [best, total] = [1, 0];
+  for (let at = 0; at < worths.length; at++) {
+    for (let channel = 0; channel < CHANNELS; channel++)
+      worths[at] += lineScores[(block.start + at - 1) * CHANNELS + channel];
+    if (blocks.ownerOf(block.start + at) === block.index) best = Math.max(best, worths[at]);
+  }
+  for (let at = 0; at < worths.length; at++) {
+    const line = block.start + at;
+    const [owner, kind] = [blocks.ownerOf(line), blocks.kindOf(line)];
+    const counts = kind !== "blank" && (owner === block.index || blocks.headOf(owner) === line);
+    worths[at] = counts ? (PLAIN_LINE + Math.min(1, worths[at] / best)) * (kind === "comment" ? COMMENT_LINE : 1) : 0;
+    total += worths[at];
+  }
+  for (const { line, weight } of pointedLines)
+    if (blocks.ownerOf(line) === block.index) worths[line - block.start] += 5 * weight;
+  const scale = chance ** FOCUS / (total || 1) ** SPREAD;
+  return worths.map((worth) => worth * scale);
+}
+
+/** One block's lines, each with its cost and its worth. */
+class Offer implements Excerpt {
+  readonly lines = new Set<number>();
   /** The lines to show next, and their worth per token. */
   next = { lines: [] as number[], cost: 0, value: 0 };
+  private readonly costs: Float32Array;
+  private readonly worths: Float32Array;
+  private readonly starts: number[];
+  private readonly signature: number[] = [];
+  private readonly headerCost: number;
 
   constructor(
     readonly ranked: Ranked,
-    /** The lines of this file that any block has shown. */
-    private readonly shown: Set<number>,
+    /** By line, 1 if any block of this file has shown it. */
+    private readonly shown: Uint8Array,
   ) {
     const { file, block } = ranked;
     const texts = file.blocks.lines(block.start, block.end).split("\n");
-    this.first = block.start;
     this.costs = tokensByLine(texts).map((tokens, at) => (texts[at].length > LONGEST_LINE ? -1 : tokens + 2));
     this.worths = worthsOf(ranked);
-    for (let line = block.head; block.kind !== "lines" && line <= block.end; line++) {
-      this.signature.push(line);
-      if (this.signature.length === MOST_SIGNATURE_LINES || !/[(,]\s*$/.test(texts[line - block.start])) break;
-    }
+    this.headerCost = HEADER_TOKENS + estimateTokens(`${file.path} ${block.name}`);
+    const starts = [...this.worths.keys()].filter((at) => this.worths[at]);
+    if (starts.length > MOST_STARTS) starts.sort((a, b) => this.worths[b] - this.worths[a]).length = MOST_STARTS;
+    // A stretch opens one line before the match, which is often the condition that leads to it.
+    this.starts = starts.map((at) => block.start + Math.max(0, at - 1));
+    const last =
+      block.kind === "lines" ? 0 : Math.min(signatureEnd(file.blocks, block), block.head + MOST_SIGNATURE_LINES - 1);
+    for (let line = block.head; line <= last; line++) this.signature.push(line);
   }
 
   /** Finds the best lines that are not shown yet and cost at most `budget`. */
   choose(budget: number): void {
-    const { head, end } = this.ranked.block;
-    const isShort = end - head < WHOLE_LINES;
+    const { start, head, end } = this.ranked.block;
     this.next = { lines: [], cost: 0, value: 0 };
-    if (isShort) this.consider(head - this.first > STRETCH_LINES ? head : this.first, end, budget);
-    if (this.next.value) return;
-    for (let start = this.first; start <= Math.max(this.first, end - STRETCH_LINES + 1); start++) {
-      if (this.worths[start - this.first] || start === this.first)
-        this.consider(start, Math.min(end, start + STRETCH_LINES - 1), budget);
+    if (end - head < WHOLE_LINES) this.consider(head - start > STRETCH_LINES ? head : start, end, budget);
+    for (const length of [STRETCH_LINES, 2]) {
+      if (this.next.value) return;
+      for (const first of this.starts) this.consider(first, Math.min(end, first + length - 1), budget);
     }
   }
 
-  private consider(start: number, end: number, budget: number): void {
-    const lines = this.taken.size ? [] : this.signature.filter((line) => line < start || line > end);
-    // A gap's marker costs nearly as much as one line, and reads worse.
-    const isNear = (line: number): boolean => this.shown.has(line) || lines.includes(line);
-    const { block } = this.ranked;
-    const from = start > this.first && isNear(start - 2) ? start - 1 : start;
-    const to = end < block.end && (isNear(end + 2) || end + 1 === block.end) ? end + 1 : end;
-    let cost = (this.taken.size ? 0 : HEADER_TOKENS) + (isNear(from - 1) || isNear(to + 1) ? 0 : GAP_TOKENS);
-    for (let line = from; line <= to; line++) lines.push(line);
-    const fresh = lines.filter((line) => !this.shown.has(line) && this.costs[line - this.first] >= 0);
-    let worth = 0;
-    for (const line of fresh) {
-      cost += this.costs[line - this.first];
-      worth += this.worths[line - this.first];
+  private isShown(line: number): boolean {
+    return this.shown[line] === 1 || this.signature.includes(line);
+  }
+
+  private consider(first: number, last: number, budget: number): void {
+    const { start, end } = this.ranked.block;
+    let [from, to] = [first, last];
+    for (let gap = 1; gap <= SMALL_GAP; gap++) {
+      if (first - gap > start && this.isShown(first - gap - 1)) from = first - gap;
+      if (last + gap === end || (last + gap < end && this.isShown(last + gap + 1))) to = last + gap;
     }
-    if (cost <= budget && worth / cost > this.next.value) this.next = { lines: fresh, cost, value: worth / cost };
+    const lines = this.lines.size
+      ? []
+      : this.signature.filter((line) => !this.shown[line] && (line < from || line > to));
+    for (let line = from; line <= to; line++) if (!this.shown[line] && this.costs[line - start] >= 0) lines.push(line);
+    const isJoined = this.isShown(from - 1) || this.isShown(to + 1) || (from === start && to === end);
+    let [cost, worth] = [(this.lines.size ? 0 : this.headerCost) + (isJoined ? 0 : GAP_TOKENS), 0];
+    for (const line of lines) {
+      cost += Math.abs(this.costs[line - start]);
+      worth += this.worths[line - start];
+    }
+    if (cost <= budget && worth / cost > this.next.value) {
+      this.next = { lines: lines.filter((line) => this.costs[line - start] >= 0), cost, value: worth / cost };
+    }
   }
 
   take(): void {
     for (const line of this.next.lines) {
-      this.taken.add(line);
-      this.shown.add(line);
+      this.lines.add(line);
+      this.shown[line] = 1;
     }
   }
 }
 
-/** Shares a block's chance among its own lines, by how well they match. Of its members, only the heads count. */
-function worthsOf({ file, block, chance }: Ranked): Float32Array {
-  const { blocks, lineScores, pointedLines } = file;
-  const matches = new Float32Array(block.end - block.start + 1).map((_, at) => {
-    const scores = (block.start + at - 1) * CHANNELS;
-    return (
-      lineScores[scores + CHANNEL.terms] +
-      lineScores[scores + CHANNEL.title] +
-      lineScores[scores + CHANNEL.whole] +
-      lineScores[scores + CHANNEL.pairs]
-    );
-  });
-  const best = matches.reduce((most, match) => Math.max(most, match), 1);
-  const worths = matches.map((match, at) => {
-    const line = block.start + at;
-    const owner = blocks.ownerOf(line);
-    if (blocks.kindOf(line) === "blank" || (owner !== block.index && blocks.at(owner).head !== line)) return 0;
-    const pointed = pointedLines.reduce((sum, pointer) => sum + (pointer.line === line ? 3 * pointer.weight : 0), 0);
-    return (PLAIN_LINE + match / best) * (blocks.kindOf(line) === "comment" ? COMMENT_LINE : 1) + pointed;
-  });
-  const scale = chance / worths.reduce((sum, worth) => sum + worth, 0) ** 0.7;
-  return worths.map((worth) => worth * scale || 0);
-}
+/** Chooses lines greedily, by their worth per token. The likeliest file's best block comes first. */
+export class Excerpts {
+  private readonly offers: Offer[];
+  private leastValue?: number;
 
-/** The likeliest file always has an excerpt, and it is chosen first. */
-export function chooseExcerpts(files: RankedFile[], budget: number): Excerpt[] {
-  const shown = new Map(files.map(({ file }) => [file, new Set<number>()]));
-  const lead = files[0].blocks[0];
-  const others = files.flatMap(({ blocks }) => blocks).filter((ranked) => ranked !== lead);
-  const contenders = [lead, ...others.sort(byChance).slice(0, MOST_BLOCKS * Math.max(1, budget / 1500))];
-  const offers = contenders.map((ranked) => new Offer(ranked, shown.get(ranked.file) as Set<number>));
-  let left = budget;
-  for (const offer of offers) offer.choose(left);
-  const leastValue = offers[0].next.value * LEAST_VALUE;
-  for (let best = offers[0]; best.next.value > leastValue; ) {
-    best.take();
-    left -= best.next.cost;
-    const { file, block } = best.ranked;
-    for (const offer of offers) {
-      const other = offer.ranked;
-      const overlaps = other.file === file && other.block.start <= block.end && block.start <= other.block.end;
-      if (overlaps || offer.next.cost > left) offer.choose(left);
-    }
-    best = offers.reduce((a, b) => (b.next.value > a.next.value ? b : a));
+  constructor(files: RankedFile[], budget: number) {
+    const shown = new Map(files.map(({ file }) => [file, new Uint8Array(file.blocks.lineCount + 2)]));
+    const lead = files[0].blocks[0];
+    const others = files
+      .flatMap(({ blocks }) => blocks)
+      .filter((ranked) => ranked !== lead && ranked.chance > (lead.chance * LEAST_VALUE) / 4);
+    const contenders = [lead, ...others.sort(byChance).slice(0, budget / TOKENS_PER_BLOCK)];
+    this.offers = contenders.map((ranked) => new Offer(ranked, shown.get(ranked.file) as Uint8Array));
   }
-  return offers.filter(({ taken }) => taken.size).map(({ ranked, taken }) => ({ ranked, lines: taken }));
+
+  /** Adds lines for about this many tokens, and returns all that are chosen so far. */
+  spend(tokens: number): Excerpt[] {
+    const { offers } = this;
+    let left = tokens;
+    for (const offer of offers) offer.choose(left);
+    this.leastValue ??= offers[0].next.value * LEAST_VALUE;
+    while (true) {
+      const isFirst = !offers[0].lines.size && offers[0].next.value > 0;
+      const best = isFirst ? offers[0] : offers.reduce((a, b) => (b.next.value > a.next.value ? b : a));
+      if (best.next.value <= this.leastValue) return offers.filter(({ lines }) => lines.size);
+      best.take();
+      left -= best.next.cost;
+      const { file, block } = best.ranked;
+      for (const offer of offers) {
+        const other = offer.ranked;
+        const overlaps = other.file === file && other.block.start <= block.end && block.start <= other.block.end;
+        if (overlaps || offer.next.cost > left) offer.choose(left);
+      }
+    }
+  }
 }

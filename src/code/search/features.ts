@@ -41,6 +41,13 @@ const MOST_PHRASE_HITS = 5;
 const FLOOR = 2;
 const TEST_MARKS = /^test_?|[._-]?(?:tests?|spec)$/g;
 
+const ROLE_WORDS: Partial<Record<Role, RegExp>> = {
+  test: /^(?:tests?|specs?)$/,
+  example: /^(?:examples?|samples?|benchmarks?)$/,
+  document: /^(?:docs|documentation|readme|changelog|guide|tutorial)$/,
+  data: /^(?:config|configuration|settings?|workflow|ci|ya?ml|toml|dependency|dependencies)$/,
+};
+
 const { terms, title, whole, pairs } = CHANNEL;
 
 function pointedLinesIn(
@@ -110,6 +117,7 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
     fileNamesTerms: ({ sums }) => sums[FIELD.names + terms],
     fileNamesTitle: ({ sums }) => sums[FIELD.names + title],
     fileNamesIdentifiers: ({ sums }) => sums[FIELD.names + whole],
+    fileHasTitle: ({ coverage }) => coverage[title],
     pathTerms: ({ sums }) => sums[FIELD.path + terms],
     pathTitle: ({ sums }) => sums[FIELD.path + title],
     pathIdentifiers: ({ sums }) => sums[FIELD.path + whole],
@@ -117,7 +125,7 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
   const entries = new Map(query.holders.map((_, entry) => [query.keys[entry * 2], entry]));
   const has = (key: number, channel: number): boolean =>
     query.weights[(entries.get(key) ?? -1) * CHANNELS + channel] > 0;
-  for (const { features, file, role, mentions, pointedLines } of files) {
+  for (const { features, file, role, subject, mentions, pointedLines } of files) {
     const stem = identifiersIn(stemOf(index.innerPath(file)));
     const keys = stem.flatMap((identifier) => identifier.terms);
     const shareIn = (channel: number): number =>
@@ -125,6 +133,13 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
     features.fileNameInQuery = shareIn(terms) ** 2;
     features.fileNameInTitle = shareIn(title) ** 2;
     features.fileNameIsIdentifier = Number(stem.length === 1 && keys.length > 1 && has(stem[0].key, whole));
+    // A name may run words together or shorten them: `typehints`, `ser`.
+    features.fileNameIsLikeTitle = Number(
+      query.titleWords.some(
+        (word) => (word.length > 3 && subject.includes(word)) || (subject.length > 2 && word.startsWith(subject)),
+      ),
+    );
+    features.roleIsAskedFor = Number(query.titleWords.some((word) => ROLE_WORDS[role]?.test(word)) && !query.length);
     features.fileIsMentioned = Number(mentions.length > 0);
     features.fileIsFrame = Math.max(0, ...mentions.map(({ depth }) => depth));
     features.fileHasPhrase = Math.max(0, ...pointedLines.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
@@ -180,11 +195,13 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     linePairs: score(SCORE.line, pairs),
     outerName: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + whole)),
   });
+  const bestIn = new Map<CandidateFile, number>();
   const best = Math.max(...candidates.map(({ match }) => match)) + FLOOR;
   for (const candidate of candidates) {
     const { file, block, features } = candidate;
     const pointed = file.pointedLines.filter(({ line }) => file.blocks.ownerOf(line) === block.index);
     candidate.match /= best;
+    features.shareOfFileBest = candidate.match / (bestIn.getOrInsert(file, candidate.match) || 1);
     features.nameShare = scoreOf(file, block.index, SCORE.nameShare);
     features.nameIsSpelled = Number(query.spellings.has(block.name));
     features.nameIsQuery = Number(block.kind !== "declaration" && query.name === block.name);

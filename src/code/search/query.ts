@@ -1,6 +1,6 @@
 // Reads a query: a few words, an identifier, an error message, a stack trace or a whole issue.
 import { contentWords } from "../../kernel/index.ts";
-import { CHANNELS, identifiersIn, type WeightedKeys } from "../../kernel/search.ts";
+import { CHANNELS, type Identifier, identifiersIn, type WeightedKeys } from "../../kernel/search.ts";
 import type { Holders, WordIndex } from "../index/word-index.ts";
 
 /** The ways of reading a query, each of which gives a key its own weight. */
@@ -19,6 +19,7 @@ export const CHANNEL = {
 const MOST_CHARACTERS = 12_000;
 const MOST_KEYS = 600;
 const MOST_PHRASES = 8;
+const MOST_TITLE_WORDS = 20;
 /** A plain word's exact spelling says less than that of `parse_header`. */
 const PLAIN_WORD = 0.3;
 
@@ -37,6 +38,8 @@ export interface Query extends WeightedKeys {
   /** Text that the code may have letter for letter. */
   phrases: string[];
   mentions: Mention[];
+  /** The first line's words, in lower case and without those that any question has. */
+  titleWords: string[];
   /** The identifiers as they are spelled. */
   spellings: Set<string>;
   /** If the query is one name, such as `Server.Close`, its last part. */
@@ -45,7 +48,9 @@ export interface Query extends WeightedKeys {
   length: number;
 }
 
-const TEMPLATE_COMMENT = /<!--[\s\S]*?-->/g;
+/** What an issue's form adds: its comments, its checklist, and lists of installed versions. */
+const BOILERPLATE =
+  /<!--[\s\S]{0,2000}?-->|\n[ \t]*- \[[ xX]\].*|\n[-* \t]*[\w.-]+(?: version)?[ :=@]+v?\d+\.\d+[\w.+-]*(?=[ \t]*\r?\n)/g;
 const PATH =
   /(?<![\w./\\-])((?:[\w@.-]*[/\\])*[\w-][\w.-]*\.[A-Za-z]\w{0,5})\b(?:(?::|\(|", line |:line | on line )(\d+))?/g;
 const QUOTED =
@@ -73,10 +78,16 @@ function looksLikeCode(word: string, before: string, after: string): boolean {
   return /[a-z][A-Z]|_/.test(word) || /[.`]$/.test(before) || /^(?:[(`]|\.\w)/.test(after);
 }
 
+/** Code may write two words as one: "tear down" as `tearDown`, `teardown` or `tear_down`. */
+function compoundsOf(words: Identifier[]): number[] {
+  const joined = words.slice(1).flatMap(({ text }, at) => [words[at].text + text, `${words[at].text}_${text}`]);
+  return identifiersIn(joined.join(" ")).map(({ key }) => key);
+}
+
 export function readQuery(raw: string, index: WordIndex): Query {
   const half = MOST_CHARACTERS / 2;
   const bounded = raw.length > MOST_CHARACTERS ? `${raw.slice(0, half)}\n${raw.slice(-half)}` : raw;
-  const text = bounded.replace(TEMPLATE_COMMENT, " ").trim() || bounded;
+  const text = bounded.replace(BOILERPLATE, " ").trim() || bounded;
   const bytes = Buffer.from(text);
   const titleEnd = bytes.includes(10) ? bytes.indexOf(10) : bytes.length;
   const identifiers = identifiersIn(text);
@@ -104,6 +115,11 @@ export function readQuery(raw: string, index: WordIndex): Query {
     }
   }
 
+  const titleWords = identifiers
+    .filter(({ at, text }) => at < titleEnd && contentful.has(text))
+    .slice(0, MOST_TITLE_WORDS);
+  for (const key of compoundsOf(titleWords)) countsOf(key)[CHANNEL.whole] ||= 1;
+
   const keys = [...counts.keys()];
   const holders = index.holdersOf(keys);
   const rarities = holders.map(({ files }) => rarity(files.length, index.count));
@@ -125,6 +141,7 @@ export function readQuery(raw: string, index: WordIndex): Query {
     phrases: phrasesIn(text),
     mentions: mentionsIn(text),
     spellings,
+    titleWords: titleWords.map(({ text }) => text.toLowerCase()),
     name: /\s/.test(text) ? undefined : identifiers.at(-1)?.text,
     length: Math.min(1, Math.max(0, Math.log(identifiers.length / 10) / Math.log(8))),
   };

@@ -6,7 +6,7 @@ import { printable } from "../grep/page.ts";
 import { type IndexOptions, type WordIndex, withIndex } from "../index/word-index.ts";
 import { budgetOf } from "../request.ts";
 import { rangeText } from "../text.ts";
-import { chooseExcerpts, type Excerpt } from "./excerpts.ts";
+import { type Excerpt, Excerpts } from "./excerpts.ts";
 import { qualifiedName } from "./names.ts";
 import { type Ranked, type RankedFile, rank } from "./rank.ts";
 
@@ -54,40 +54,45 @@ function sourceOf({ ranked, lines }: Excerpt): string[] {
   return rows;
 }
 
-/** One place for each of the likeliest files, as far as `budget` goes. */
-function namedPlaces(files: RankedFile[], budget: number): Map<Ranked, number> {
-  const costs = new Map<Ranked, number>();
+/** The best place in each of the likeliest files, as far as `budget` goes. */
+function namedPlaces(files: RankedFile[], budget: number): Place[] {
   let left = budget;
-  for (const [place, { blocks }] of files.slice(0, MOST_FILES).entries()) {
-    const cost = estimateTokens(`${blocks[0].file.path}:${labelOf(placeOf(blocks[0]))}\n`);
-    left -= place ? cost : 0;
-    if (left < 0) break;
-    costs.set(blocks[0], cost);
-  }
-  return costs;
+  return files
+    .slice(0, MOST_FILES)
+    .map(({ blocks }) => placeOf(blocks[0]))
+    .filter((place, rank) => {
+      left -= rank ? estimateTokens(`${rowOf(place)}\n`) : 0;
+      return left >= 0;
+    });
+}
+
+const rowOf = (place: Place): string => `${printable(place.path)}:${labelOf(place)}`;
+
+/** Files come in the order of their rank, and a file's excerpts likeliest first. */
+function render(files: RankedFile[], excerpts: Excerpt[], named: Place[]): SearchResult {
+  const inOrder = files.flatMap(({ file }) =>
+    excerpts.filter(({ ranked }) => ranked.file === file).sort((a, b) => b.ranked.chance - a.ranked.chance),
+  );
+  const shown = inOrder.map(({ ranked }) => ({ ...placeOf(ranked), isShown: true }));
+  const more = named.filter(({ path }) => !shown.some((place) => place.path === path));
+  const rows = [...inOrder.flatMap(sourceOf), ...(more.length ? ["[more places]"] : []), ...more.map(rowOf)];
+  return {
+    content: `${rows.join("\n")}\n`,
+    places: [...shown, ...more.map((place) => ({ ...place, isShown: false }))],
+  };
 }
 
 /** The answer for a ranking that found something. */
 export function answerFrom(files: RankedFile[], budget: number): SearchResult {
   const named = namedPlaces(files, budget * NAMED_SHARE);
-  const reserved = [...named.values()].slice(2).reduce((sum, cost) => sum + cost, 0);
-  const order = new Map(files.map(({ file }, place) => [file, place]));
-  const excerpts = chooseExcerpts(files, budget - reserved - 20).sort(
-    ({ ranked: a }, { ranked: b }) => (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0) || b.chance - a.chance,
-  );
-  const more = [...named.keys()]
-    .filter(({ file }) => !excerpts.some(({ ranked }) => ranked.file === file))
-    .map(placeOf);
-  const rows = [
-    ...excerpts.flatMap(sourceOf),
-    ...(more.length ? ["[more places]"] : []),
-    ...more.map((place) => `${printable(place.path)}:${labelOf(place)}`),
-  ];
-  const shown = excerpts.map(({ ranked }) => ({ ...placeOf(ranked), isShown: true }));
-  return {
-    content: `${rows.join("\n")}\n`,
-    places: [...shown, ...more.map((place) => ({ ...place, isShown: false }))],
-  };
+  const excerpts = new Excerpts(files, budget);
+  let answer = render(files, [], named);
+  // Costs are known exactly only once the answer is written, so a second round spends what the first left.
+  for (const share of [0.9, 1]) {
+    const longer = render(files, excerpts.spend((budget - estimateTokens(answer.content)) * share), named);
+    if (estimateTokens(longer.content) <= budget) answer = longer;
+  }
+  return answer;
 }
 
 /** Says what was searched, so that "nothing" is not taken for "not there". */

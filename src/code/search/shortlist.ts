@@ -6,7 +6,7 @@ import type { WordIndex } from "../index/word-index.ts";
 import { CHANNEL, type Mention, type Query } from "./query.ts";
 
 const SATURATION = 1.5;
-const LENGTH_WEIGHT = 0.6;
+const LENGTH_WEIGHT = 0.8;
 const MOST_MENTIONS = 60;
 
 /** Where each of a file's sums starts. Each has one value per channel but the pairs, which the index lacks. */
@@ -16,7 +16,7 @@ const SUMS = 9;
 const SUM_WEIGHTS = [2, 1, 1, 0.6, 0.5, 0.8, 0.4, 0.5, 0.2];
 /** No more files of a role are read than this, so that tests and documents cannot crowd out the source. */
 const QUOTAS: Record<Role, number> = {
-  source: 20,
+  source: 24,
   test: 4,
   example: 2,
   document: 3,
@@ -26,7 +26,7 @@ const QUOTAS: Record<Role, number> = {
   unread: 0,
 };
 /** Past this many bytes, a file is read only if it scores nearly as well as the best. */
-const USUAL_BYTES = 600_000;
+const USUAL_BYTES = 700_000;
 
 export interface Shortlisted {
   file: number;
@@ -48,7 +48,7 @@ function sumsOf(query: Query, index: WordIndex): Float32Array {
         const count = countIn(posting);
         const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
         sums[file * SUMS + FIELD.text + channel] += (weight * count * (SATURATION + 1)) / (count + SATURATION * norm);
-        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += weight;
+        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += (weight * 4) / (3 + norm);
         if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight;
       }
     }
@@ -84,8 +84,10 @@ function mentionedFiles({ mentions }: Query, index: WordIndex): Map<number, Ment
   return mentioned;
 }
 
-/** The files to read, likeliest first. `breadth` multiplies their number. */
-export function shortlist(query: Query, index: WordIndex, breadth = 1): Shortlisted[] {
+/** The files to read, likeliest first. `asked` multiplies their number. */
+export function shortlist(query: Query, index: WordIndex, asked = 1): Shortlisted[] {
+  // An issue has words for many files, so the index alone tells less.
+  const breadth = asked * (1 + 1.5 * query.length);
   const sums = sumsOf(query, index);
   const best = new Float32Array(SUMS);
   for (let at = 0; at < sums.length; at++) if (sums[at] > best[at % SUMS]) best[at % SUMS] = sums[at];

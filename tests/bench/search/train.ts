@@ -32,6 +32,7 @@ const PRIORS: Record<string, number> = {
   fileTitle: 1,
   pathTitle: 0.5,
   nameIsQuery: 4,
+  roleIsAskedFor: 2,
   isFrame: 3,
   hasPhrase: 3,
   fileIsMentioned: 1,

@@ -26,7 +26,7 @@ function retrieval(path: string, range: string): string {
  * A server cannot see its client compact a conversation or start a subagent, so it never assumes what a reader still
  * has. It refers back only within a session that the call itself names.
  */
-const session = text.describe("refer to text already sent; use a new id after compaction");
+const session = text.describe("as for compress");
 
 async function remembered(content: string, name: string, args: { session?: string }, cwd: string): Promise<string> {
   if (!args.session) return content;
@@ -36,11 +36,10 @@ async function remembered(content: string, name: string, args: { session?: strin
 }
 
 export const readTool = tool({
-  description:
-    "Exact numbered lines or outlines of files, or symbols' definitions. more: other files (path:A-B) or symbols.",
+  description: "Exact lines or outlines of files, or symbols' source. more: other path:A-B or symbols.",
   input: {
     path: text,
-    range: text.describe("A-B,C-D"),
+    range: text.describe("A-B"),
     column: positive,
     outline: z.boolean().optional(),
     symbol: text,
@@ -72,7 +71,7 @@ const targetsOf = (operands: string[], cwd: string): FileTarget[] =>
   operands.some(Boolean) ? fileTargets(operands, cwd) : [];
 
 export const searchTool = tool({
-  description: "Source of the definitions that best match words, a name, an error or an issue. Use it before grep.",
+  description: "Source that best matches words, a name, an error or an issue.",
   input: { query: z.string(), path: text, budget: positive },
   async call({ query, path, budget }, { workspace }: Call) {
     return (await search(query, { budget, in: workspace.locate(path), cwd: workspace.cwd })).content;
@@ -80,7 +79,7 @@ export const searchTool = tool({
 });
 
 export const refsTool = tool({
-  description: "A name's uses, by calling definition.",
+  description: "A name's uses, by caller.",
   input: { name: z.string(), path: text, budget: positive },
   async call({ name, path, budget }, { workspace }: Call) {
     return (await findReferences(name, { budget, in: workspace.locate(path), cwd: workspace.cwd })).content;
@@ -88,7 +87,7 @@ export const refsTool = tool({
 });
 
 export const mapTool = tool({
-  description: "A repository's main files and definitions, ranked by query.",
+  description: "A folder's main files and definitions.",
   input: { path: text, query: text, budget: positive },
   async call({ path, ...options }, { workspace }: Call) {
     return (await repositoryMap(workspace.locate(path), { ...options, cwd: workspace.cwd, retrieval })).content;
@@ -96,7 +95,7 @@ export const mapTool = tool({
 });
 
 export const grepTool = tool({
-  description: "Lines that match an RE2 pattern; (?i) ignores case. Obeys .gitignore.",
+  description: "Lines that match an RE2 pattern; (?i) ignores case.",
   input: {
     pattern: z.string().min(1),
     literal: z.boolean().optional(),

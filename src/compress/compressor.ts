@@ -180,11 +180,13 @@ export class Compressor {
     );
   }
 
-  private keepBooks(decision: Decision, { lineCount }: Digest, late: Late, busyMs: number): void {
+  private keepBooks(decision: Decision, { lineCount, command }: Digest, late: Late, busyMs: number): void {
     const { options, store, settings } = this.plan;
     if (options.dryRun || !store.enabled) return;
     const measures = { bytes: this.bytes, lines: lineCount, durationMs: Math.round(busyMs * 100) / 100 };
     const entry = ledgerEntry(decision, measures, { ...options, ...late }, this.original);
+    // In `sed -i … ; pytest`, the saving is pytest's.
+    if (decision.report.compressed) entry.command = command ?? entry.command;
     entry.tokensAfter = this.partials.costOf(entry.tokensAfter, decision.report.compressed);
     const keep = options.record ?? record;
     if (settings.ledger) keep(entry);

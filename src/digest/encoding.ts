@@ -22,8 +22,8 @@ const ESCAPE_BASE = 0xdc00;
 const escaped = (line: string): string =>
   line.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(ESCAPE_BASE + byte.charCodeAt(0)));
 
-/** The first `count` lines of the text. */
-export function decodeRows(bytes: Uint8Array, count: number): string[] {
+/** The lines of the text, or the first `count` of them. */
+export function decodeRows(bytes: Uint8Array, count?: number): string[] {
   const text = new TextDecoder().decode(bytes);
   const rows = text.split("\n", count);
   if (!text.includes("\ufffd")) return rows;

@@ -106,10 +106,14 @@ export function digestLines(lines: ScannedOutput, options: DigestOptions, origin
     0,
   );
   if (!digested.length || sourceChars > limits.maxChars * MOST_SOURCE_SHARE) return unchanged("source");
+  // Output with source in it is never just cleaned, so there the removal of terminal controls has to count as a saving.
+  const rawTokens = sourceChars && original ? estimateTokens(original) : tokensBefore;
   const mayPass = !options.trial && lines.isComplete && lines.bytes.length <= limits.maxChars;
   const isFiltered = options.filters?.some(({ name }) => name === facts.format);
-  if (mayPass && !isFiltered && tokensBefore < Math.min(SMALL_TOKENS, limits.budget)) return unchanged("small");
-  if (mayPass && digested.length === 1 && isLoneTrace(main)) return unchanged("stack-trace");
+  if (mayPass && !isFiltered && rawTokens < Math.min(SMALL_TOKENS, limits.budget))
+    return unchanged(sourceChars ? "source" : "small");
+  if (mayPass && digested.length === 1 && !main.part.headings && isLoneTrace(main))
+    return unchanged(sourceChars ? "source" : "stack-trace");
   if (options.lossless && !lines.isComplete) return unchanged("little-saving");
 
   const result = write(parts, limits, lines);
@@ -122,8 +126,8 @@ export function digestLines(lines: ScannedOutput, options: DigestOptions, origin
     hidesText,
     tokensAfter: estimateTokens(result.text),
   };
-  const saved = tokensBefore - draft.tokensAfter - (hidesText ? FOOTER_TOKENS : 0);
-  const savesEnough = saved >= Math.min(tokensBefore * LEAST_SAVING.share, LEAST_SAVING.tokens);
+  const saved = rawTokens - draft.tokensAfter - (hidesText ? FOOTER_TOKENS : 0);
+  const savesEnough = saved >= Math.min(rawTokens * LEAST_SAVING.share, LEAST_SAVING.tokens);
   if (!savesEnough && (mayPass || !hidesText)) return { ...unchanged(sourceChars ? "source" : "little-saving"), draft };
   return {
     ...facts,

@@ -201,7 +201,7 @@ export function select(parts: readonly ScoredPart[], { budget, ceiling }: Limits
   const { spent } = selection;
   selection.fill("must", Number.POSITIVE_INFINITY, maxChars);
   const promised = spent.tokens;
-  const isLookUp = parts.every((part) => part.isLookUp);
+  const isLookUp = parts.every(({ isLookUp, part }) => isLookUp || part.passes);
   const share =
     LIST_SHARE[
       isLookUp

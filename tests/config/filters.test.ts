@@ -112,7 +112,9 @@ test("a failing test case says what is wrong, for a file that is not installed",
 test("explain says who decided each line, and stores nothing", () => {
   const box = withFilter(EXAMPLE);
   const { stdout } = box.tc(["filters", "explain", "--cmd", "deploy"], { input: OUTPUT });
-  expect(stdout).toMatch(/^ +7 +hidden +deploy: .*health checks +\| health check 6 ok$/m);
-  expect(stdout).toMatch(/^202 +shown +deploy: summary +\| 2 of 3 hosts updated$/m);
+  expect(stdout).toMatch(/^ +7 +hidden +hidden +deploy: .*health checks +\| health check 6 ok$/m);
+  expect(stdout).toMatch(/^202 +shown +must +deploy: summary +\| 2 of 3 hosts updated$/m);
+  const unknown = box.tc(["filters", "explain"], { input: OUTPUT }).stdout;
+  expect(unknown).toMatch(/^ +7 +hidden +optional +look-alike.*; score -[\d.]+ \(common -[\d.]+, .*\) +\| health/m);
   expect(readdirSync(box.home)).toEqual([".config"]);
 });

@@ -2,18 +2,17 @@ import { expect, test } from "bun:test";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { builtInFormats, GENERIC } from "../../src/digest/formats.ts";
 import { digest } from "../../src/digest/index.ts";
-import { CASES, caseNamed } from "../support/fixtures.ts";
+import { CASES, caseNamed, lostFacts } from "../support/fixtures.ts";
 import { sandbox } from "../support/tc.ts";
 
-const flat = (text) => Bun.stripANSI(text).replace(/\s+/g, " ");
-const lostFacts = ({ facts }, text) => facts.filter((fact) => !flat(text).includes(flat(fact).trim()));
 const box = sandbox();
 const pipe = (input, ...args) => box.tc(["pipe", ...args], { input }).stdout;
 
-test.each(CASES.map((row) => [row.id, row]))("%s keeps its facts in no more tokens", (_, row) => {
+test.each(CASES.map((row) => [row.id, row]))("%s keeps its facts within its ceiling of tokens", (_, row) => {
   const text = pipe(row.bytes, "--cmd", row.command, "--exit-code", `${row.exit}`, "--query", row.query ?? "");
   expect(lostFacts(row, text)).toEqual([]);
-  expect(countTokens(text)).toBeLessThanOrEqual(countTokens(row.bytes.toString()));
+  // The footer's length depends on where the binary is.
+  expect(countTokens(text.replace(/^\[\d+ lines? in full: .*\n/m, ""))).toBeLessThanOrEqual(row.maxTokens);
 });
 
 test("runs of tools keep their facts behind any launcher, with exit status 0, CRLF and padded lines", () => {

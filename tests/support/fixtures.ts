@@ -21,3 +21,8 @@ export const fuzz = (numRuns) => ({
 
 /** The text of one capture. */
 export const capture = (name) => readFileSync(join(TOOLS, `${name}.txt`), "utf8");
+
+const flat = (text) => Bun.stripANSI(text).replace(/\s+/g, " ");
+
+/** The facts of a case that a digest lacks. */
+export const lostFacts = ({ facts }, text) => facts.filter((fact) => !flat(text).includes(flat(fact).trim()));

@@ -33,7 +33,8 @@ export function codeSpan(text: string): string {
 
 /** JSON on one line that starts with a brace. Its values are unchanged once parsed. */
 export function inertJson(value: unknown): string {
-  return JSON.stringify(value).replace(TAGGED_COMMAND, (command) => `#\\u0023${command.slice(2)}`);
+  const json = JSON.stringify(value, (_, field) => (typeof field === "string" ? field.toWellFormed() : field));
+  return json.replace(TAGGED_COMMAND, (command) => `#\\u0023${command.slice(2)}`);
 }
 
 const percentEncoded = (text: string, special: RegExp): string =>

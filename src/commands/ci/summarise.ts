@@ -2,12 +2,13 @@
 import { findFilter } from "../../config/filter-trials.ts";
 import { loadFilters } from "../../config/filters.ts";
 import { formatSettings, loadSettings } from "../../config/settings.ts";
+import { decodeRows, encodeDigest } from "../../digest/encoding.ts";
 import { digest } from "../../digest/index.ts";
 import { steadyKey } from "../../digest/mark/baseline.ts";
 import { CI } from "../../digest/split/ci/index.ts";
 import type { Digest, DigestOptions, LineExplanation } from "../../digest/types.ts";
 import { cleanText } from "../../kernel/scanner.ts";
-import { layoutOf, maskBytes, maskSecrets } from "../../store/secrets.ts";
+import { layoutOf, maskBytes } from "../../store/secrets.ts";
 import { UserError } from "../../system/errors.ts";
 import type { CiLog, CiOptions, LogReport } from "./types.ts";
 
@@ -44,6 +45,11 @@ function baselineOf(logs: Iterable<CiLog>): Set<string> {
   return keys;
 }
 
+function masked(text: string): string {
+  const { bytes, values } = maskBytes(encodeDigest(text), "bytes");
+  return values.length ? decodeRows(bytes).join("\n") : text;
+}
+
 function reportOf(log: CiLog, options: DigestOptions): LogReport {
   const { body, job, failures, summary, lineCount, gaps, tokensBefore, tokensAfter } = digestLog(log, options);
   const { name, exitCode } = log;
@@ -59,7 +65,7 @@ function reportOf(log: CiLog, options: DigestOptions): LogReport {
     content: body ?? cleanText(log.bytes),
   };
   // Again, for a secret that colour codes had split.
-  return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? maskSecrets(value) : value)));
+  return JSON.parse(JSON.stringify(report, (_, value) => (typeof value === "string" ? masked(value) : value)));
 }
 
 function linkSameFailures(reports: readonly LogReport[]): void {

@@ -1,4 +1,5 @@
 // Failures with one cause are shown once, and a note names the others.
+import { causeOf } from "../mark/cause.ts";
 import type { Finding } from "../mark/finding.ts";
 import { revise } from "../unit.ts";
 import type { Folding } from "./folding.ts";
@@ -17,6 +18,8 @@ const CROWD = 60;
 const PLACES_CHARS = 1000;
 const SEQUEL_LINES = 6;
 const FEWEST_OF_ONE_ROOT = 3;
+const MOST_LONG_VARIANTS = 30;
+const MOST_DIFFERING_LINES = 3;
 /** Past this many failures, quoted source has to earn its tokens. */
 const MOST_QUOTED_FAILURES = 6;
 
@@ -51,7 +54,7 @@ function foldByRootCause(folding: Folding, findings: readonly Finding[]): Findin
       (isKnockOn(other) || other.cause === shown.cause) &&
       (!other.origin || !shown.origin || other.origin === shown.origin);
     const others = members.filter((other) => other !== shown && isExplained(other));
-    const isSame = others.every(({ cause }) => cause === shown.cause);
+    const isSame = others.every(({ cause, restRows }) => cause === shown.cause && !restRows.length);
     folding.group([shown, ...others], isSame ? "same" : "same cause", charsFor(members));
   }
   return findings.filter((finding) => !folding.foldedInto.has(finding));
@@ -77,6 +80,23 @@ function foldVariants(folding: Folding, distinct: readonly Finding[]): void {
   }
 }
 
+/**
+ * Splits findings whose messages open alike by what they go on to say. The lines that set one apart from the first
+ * have to be shown, and so do the first one's.
+ */
+function byRestOfMessage({ marked: { texts }, units }: Folding, findings: readonly Finding[]): Finding[][] {
+  const linesOf = (finding: Finding): string[] =>
+    finding.restRows.map((row) => causeOf(texts, { ...finding, headline: "" }, [row]));
+  const groups = [...Map.groupBy(findings, (finding) => linesOf(finding).join("\n")).values()];
+  if (groups.length > MOST_LONG_VARIANTS) return groups;
+  groups.forEach(([finding], index) => {
+    const known = new Set(groups.length > 1 ? linesOf(groups[index ? 0 : 1][0]) : linesOf(finding));
+    const differing = linesOf(finding).flatMap((line, at) => (known.has(line) ? [] : finding.restRows[at]));
+    for (const row of differing.slice(0, MOST_DIFFERING_LINES)) revise(units, row, { kind: "message", tier: "must" });
+  });
+  return groups;
+}
+
 /** Folds failures, or items. */
 export function foldFailures(folding: Folding, findings: readonly Finding[]): void {
   // Items such as goroutines say little, so their frames tell them apart.
@@ -87,8 +107,10 @@ export function foldFailures(folding: Folding, findings: readonly Finding[]): vo
       finding.severity === "item" && finding.frameCount && finding.place,
       sequelOf(folding, finding),
     ].join("\n");
-  for (const group of Map.groupBy(foldByRootCause(folding, findings), keyOf).values())
-    if (isWorthFolding(group)) folding.group(group, "same", charsFor(group));
+  for (const alike of Map.groupBy(foldByRootCause(folding, findings), keyOf).values()) {
+    if (!isWorthFolding(alike) || alike.length === 1) continue;
+    for (const group of byRestOfMessage(folding, alike)) folding.group(group, "same", charsFor(group));
+  }
   const isShown = (finding: Finding): boolean => !folding.foldedInto.has(finding);
   foldVariants(
     folding,

@@ -5,7 +5,7 @@ import type { Finding } from "./finding.ts";
 /** A log's timestamp column, and the id of the process or thread that reports. Dates in a message are values. */
 const REPORTER =
   /^\W{0,2}(?:[EFWI]?\d{2,4}(?:[-/]\d\d[-/]\d{2,4})?[T ]|[A-Z][a-z]{2} +\d\d? )?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?\]?|^==\d+==|\(\d+\)(?= panicked)/;
-const EXCEPTION = /\b(\w*(?:Error|Exception))(?:: +(.{12,})|\((["'])(.{12,}?)\3\))/g;
+const EXCEPTION = /\b(\w*(?:Error|Exception))(?=: +(.{12,})|\((["'])(.{12,}?)\3\))/g;
 const MOST_CAUSE_CHARS = 2000;
 
 /** The innermost exception of a failure. */

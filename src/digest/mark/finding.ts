@@ -35,6 +35,8 @@ export interface Finding {
   frameCount: number;
   /** Its message without its own name and place. Findings are the same only if this is equal. */
   cause: string;
+  /** The rest of a message that is too long to be shown whole. Findings that differ there are not the same either. */
+  restRows: number[];
   root?: RootCause;
 }
 
@@ -48,7 +50,7 @@ const TELLING =
   /^\s*(?:E\s+)?(?:[-+](?![-+]{2})|> |\w+_test\.go:\d+: |(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|[Gg]ot|[Ww]ant(?:ed)?|found|left|right)\b|Caused by|[\w.$]*(?:Error|Exception)\b)/;
 const ONLY_A_PLACE = /^\s*(?:-->|❯|at:?|location:|╭─+|┌─+|,-|Location:)?\s*\S+:\d+(?::\d+)?[:'\]]?\s*\w*$/;
 const BOILERPLATE =
-  /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|[{}\]),]+|-{2,3}|\.{3})$/;
+  /^\s*(?:Traceback \(most recent call last\):|stack backtrace:|Stack Trace:|--- End of .* ---|[{}\]),]+|-{2,3}|\.{3})$/;
 /** A message that would be the same whatever went wrong. */
 const SAYS_NOTHING = /^[\w.: ]{0,60}(?:Error|Exception|[Ff]ail(?:ed|ure))[.!:]?$/;
 const ROUTINE_LOG = /^.{0,60}\b(?:INFO|DEBUG|TRACE)\b/;
@@ -59,6 +61,11 @@ const MARKED_AS_ERROR = /^\s*[×✖] /;
 
 const isAtEnds = (rows: readonly number[], index: number, count: number): boolean =>
   index < count / 2 || index >= rows.length - count / 2;
+
+function isAmidLookAlikes(texts: readonly string[], row: number): boolean {
+  const [before, own, after] = [row - 1, row, row + 1].map((near) => matchable(texts[near] ?? "").replace(/\d+/g, ""));
+  return own === before && own === after;
+}
 
 function markAside(draft: Draft, row: number): void {
   draft.mark(row, "aside", draft.limits.showsAsides ? "wanted" : "optional");
@@ -106,7 +113,10 @@ function markText(draft: Draft, finding: Finding, textRows: readonly number[], r
   const isDeclared = new Set(declared.slice(0, MOST_TELLING_LINES * 2));
   const isWanted = (row: number): boolean => draft.limits.showsAsides || alarms.includes(row) || isDeclared.has(row);
   for (const row of details) draft.mark(row, "detail", isWanted(row) ? "wanted" : "optional");
+  for (const row of details.filter((row) => !isWanted(row) && isAmidLookAlikes(draft.texts, row)))
+    draft.mark(row, "look-alike", "hidden");
   finding.messageRows = rows.filter((row) => message.has(row));
+  finding.restRows = (declared.length ? declared : rows).filter((row) => !message.has(row));
   for (const [index, row] of finding.messageRows.entries())
     draft.mark(row, "message", "must", Precedence.Message + 0.5 / (index + 1));
   for (const [index, row] of declared.slice(0, MOST_TELLING_LINES / 2).entries())
@@ -221,6 +231,7 @@ export function readFinding(
     origin: undefined,
     frameCount: 0,
     cause: "",
+    restRows: [],
     root: undefined,
   };
   draft.labels.fill(undefined, first, last + 1);

@@ -3,7 +3,7 @@ import { indentOf, matchable, placeIn } from "../lines.ts";
 import { type Draft, Precedence } from "./draft.ts";
 
 const ONE_LINE_FRAME =
-  /^\s*(?:at (?:async |new )?\S.*(?::\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$|(?:async |new )?[\w.<>]+(?: \[as \w+\])? \((?:\S+:\d+:\d+|index \d+|<anonymous>)\)$|node:\S+:\d+:\d+$)/;
+  /^\s*(?:at (?:async |new )?\S.*(?::(?:line )?\d+|\)|\]|\) \{)\s*$|at (?:file:\/\/|node:|\/)\S+(?: \{)?$|❯ (?:\S+ )?\S+:\d+:\d+$|(?:# |from )?\S+:\d+:in [`']|#\d+ +(?:0x[0-9a-f]+|\/|\{main\}|\S+ \(.*\) at )|(?:at|by) 0x[0-9A-F]+: |\.\.\. \d+ (?:more|common frames omitted)|\S+\.php:\d+$|(?:async |new )?[\w.<>]+(?: \[as \w+\])? \((?:\S+:\d+:\d+|index \d+|<anonymous>)\)$|node:\S+:\d+:\d+$)/;
 const PYTHON_FRAME = /^\s*(?:\| +)?File "[^"]+", line \d+|^\S+\.py:\d+: in \S+$/;
 /** Go and Rust name the function on one line and its file on the next. */
 const PLACE_OF_FUNCTION = /^\s+(?:\S+\.(?:go|s):\d+(?: \+0x[0-9a-f]+)?(?: fp=.*)?|at \S+\.\w+:\d+(?::\d+)?)$/;
@@ -60,7 +60,9 @@ const MAY_BE_FRAME = /^(?:\s|#\d|\S+(?::\d+: ?in |\(.*\)$))/;
 export function markTrace(draft: Draft, frames: readonly Frame[]): { origin?: string; entry?: string } {
   const { texts, limits } = draft;
   const innermostFirst = frames[0].isOutermostFirst ? frames.toReversed() : frames;
-  const own = innermostFirst.filter((frame) => !frame.isLibrary);
+  const placeOf = (frame?: Frame): string | undefined => frame && placeIn(texts[frame.last]);
+  const users = innermostFirst.filter((frame) => !frame.isLibrary);
+  const own = users.some(placeOf) ? users.filter(placeOf) : users;
   const seen = new Set<string>();
   for (const frame of innermostFirst) {
     const isEnd = frame === own[0] || frame === own.at(-1);
@@ -80,7 +82,6 @@ export function markTrace(draft: Draft, frames: readonly Frame[]): { origin?: st
     }
     if (frame.last > frame.first) draft.link(frame.first, frame.last);
   }
-  const placeOf = (frame?: Frame): string | undefined => frame && placeIn(texts[frame.last]);
   return { origin: placeOf(own[0]), entry: placeOf(own.at(-1)) };
 }
 

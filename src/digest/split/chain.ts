@@ -83,7 +83,7 @@ export function chainParts(lines: ScannedOutput, options: DigestOptions, origina
   const steps = chainOf(options.command ?? "");
   if (!steps) return [{ lines, span: [1, lineCount], options }];
   const runs = steps.filter(isRun);
-  const finder = new SourceFinder(lines, { ...options, command: commandOf(runs) });
+  const finder = new SourceFinder(lines, { ...options, command: commandOf(runs) }, steps.filter(isRead));
   const stretches = cutAtEchoes(texts, steps).flatMap((stretch) => cutAtSource(finder, stretch));
   if (stretches.length < 2 && !steps.some(isRead))
     return [{ lines, span: [1, lineCount], options: { ...options, command: commandOf(runs) } }];

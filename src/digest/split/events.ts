@@ -58,7 +58,7 @@ const STREAMS: readonly Stream[] = [
   { opens: /^\{"(?:type":"(?:begin|match|context|end)","data":\{"path"|data":\{"elapsed_total")/, read: readRipgrep },
 ];
 
-/** A stream is told by one of its first lines. */
+/** A stream is told by one of its first events. */
 const LEAD_ROWS = 40;
 
 /** A line that is not a whole event carries itself. */
@@ -73,7 +73,7 @@ function carriedBy(stream: Stream, text: string): Carried {
 export function unwrapEvents(part: Part): Part | undefined {
   const { lines, options } = part;
   if (options.formats?.events?.enabled === false) return undefined;
-  const lead = lines.texts.slice(0, LEAD_ROWS).filter((text) => text.startsWith('{"'));
+  const lead = lines.texts.filter((text) => text.startsWith('{"')).slice(0, LEAD_ROWS);
   const stream = STREAMS.find(({ opens }) => lead.some((text) => opens.test(text)));
   if (!stream) return undefined;
   const bySource = new Map<string, { text: string; rows: number[] }>();

@@ -1,5 +1,6 @@
 // Takes off what a launcher puts before every line, such as `web-1 | `, `[rank3]:` or a timestamp. A prefix that names
 // a source is printed once, above that source's lines. One that only tells the time is dropped.
+import { Flag } from "../../kernel/scanner.ts";
 import { indentOf, rowsFrom } from "../lines.ts";
 import { recognise } from "../recognise.ts";
 import { remark } from "../render/markers.ts";
@@ -22,7 +23,9 @@ const MOST_LAYERS = 3;
 /** Of the sampled rows, how many must have the prefix. A bare `word:` has to be on nearly all. */
 const LEAST_SHARE = { marked: 0.7, bare: 0.95 };
 
-function sampleOf(texts: readonly string[]): string[] {
+/** A redraw wipes out the prefix with the rest of its line, so such lines are left out. */
+function sampleOf(all: readonly string[], { lines }: Part): string[] {
+  const texts = all.filter((_, row) => !(lines.flags[row] & Flag.Redrawn));
   const step = Math.max(texts.length / SAMPLED_ROWS, 1);
   return rowsFrom(0, Math.min(texts.length, SAMPLED_ROWS) - 1).map((index) => texts[Math.floor(index * step)]);
 }
@@ -34,14 +37,14 @@ const restsOf = (texts: readonly string[], prefix: RegExp): string[] =>
 const hasLayout = (rests: readonly string[]): boolean => rests.some((text) => indentOf(text) !== 0);
 
 /** A log's own timestamps are facts. A launcher's stand before another tool's lines, and before no level. */
-function isStamped(texts: readonly string[], { lines, options }: Part): boolean {
-  const sample = sampleOf(texts);
+function isStamped(texts: readonly string[], part: Part): boolean {
+  const sample = sampleOf(texts, part);
   const rests = restsOf(sample, CLOCK);
-  if (rests.length < sample.length * LEAST_SHARE.marked) return false;
+  if (!rests.length || rests.length < sample.length * LEAST_SHARE.marked) return false;
   if (!/\d\d:\d\d:\d\d/.test(sample.find((text) => CLOCK.test(text))?.slice(0, 24) ?? "")) return true;
-  if (recognise(lines, options).builtIns.some(({ shape }) => shape !== "log")) return true;
+  if (recognise(part.lines, part.options).builtIns.some(({ shape }) => shape !== "log")) return true;
   const isLevelled = rests.filter((text) => LEVEL.test(text)).length * 2 >= rests.length;
-  return !isLevelled && hasLayout(restsOf(texts.slice(0, LAYOUT_ROWS), CLOCK));
+  return !isLevelled && hasLayout(restsOf(texts.slice(0, LAYOUT_ROWS), CLOCK).map(withoutAnyPrefix));
 }
 
 function sourceOf(text: string): string | undefined {
@@ -51,12 +54,12 @@ function sourceOf(text: string): string | undefined {
 
 const nameOf = (prefix: string): string => prefix.trimEnd().replace(/ {2,}/g, " ");
 
-function hasSources(texts: readonly string[]): boolean {
-  const sample = sampleOf(texts);
+function hasSources(texts: readonly string[], part: Part): boolean {
+  const sample = sampleOf(texts, part);
   const names = sample.flatMap((text) => sourceOf(text) ?? []).map(nameOf);
   const isBare = names.some((name) => /^[^[({<]*[^:]:$/.test(name));
   const distinct = new Set(names).size;
-  const isFew = distinct <= (isBare ? 4 : 12) && distinct * 3 <= names.length;
+  const isFew = distinct > 0 && distinct <= (isBare ? 4 : 12) && distinct * 3 <= names.length;
   if (!isFew || names.length < sample.length * LEAST_SHARE[isBare ? "bare" : "marked"]) return false;
   // A tool's own `upload: ` is no launcher's `web:build: `.
   return (
@@ -88,7 +91,7 @@ export function unwrapPrefix(part: Part): Part | undefined {
     if (isStamped(texts, part)) {
       texts = texts.map((text) => text.replace(CLOCK, ""));
       hadTimes = true;
-    } else if (hasSources(texts)) {
+    } else if (hasSources(texts, part)) {
       const prefixes = texts.map(sourceOf);
       const outer = sources;
       sources = prefixes.map((prefix, row) => [outer?.[row], prefix && nameOf(prefix)].filter(Boolean).join(" "));

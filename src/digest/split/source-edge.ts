@@ -10,13 +10,19 @@ import { isCodeLike, isDeclaration } from "../untouched.ts";
 
 /** Files in which nearly every line reads as code, so that plain lines in a row are not theirs. */
 const PLAIN_CODE_FILE = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|php|[ch](?:pp|xx)?|cc|cs|swift|dart|zig)\b/;
-/** The starts of diffs, matches, commits, listings and tracebacks, whichever tool printed them. */
+/** The starts of diffs, matches, commits, listings, tables, logs and tracebacks, whichever tool printed them. */
 const OUTPUT =
-  /^(?:diff --git |@@ -\d|Traceback \(|={5,} |[\w./@-]+\.\w+[:-]\d+[:-]|\d+:\s|commit [0-9a-f]{40}|[-d][-r][-w][-x][-r]\S{5} |[0-9a-f]{7,12} \w+:? |\[?\{"\w+":)/;
+  /^(?:diff --git |@@ -\d|Traceback \(|={5,} |[\w./@-]+\.\w+[:-]\d+[:-]|\d+:\s|commit [0-9a-f]{40}|[-d][-r][-w][-x][-r]\S{5} |[0-9a-f]{7,12} \w+:? |(?:[A-Z][A-Z -]*[A-Z] {2,}){3}|(?:\w[^\t]*\t){5}|[├└]── |\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d)/;
+const JSON_START = /^\[?\{"\w+":|^[[{]\n +["{]/;
+const JSON_LINE = /^\s*(?:"|[[\]{}])/;
+const JSON_FILE = /\.(?:json[c5l]?|ipynb|lock|webmanifest|\w+rc)\b/;
 /** What a shell says of a command that printed nothing else. */
 const COMPLAINT = /^(?:\S+: ){1,3}.*(?:such file|denied|not found|cannot)/;
 const QUOTES = /"""|'''|```|`|\/\*|\*\//g;
-const STRINGS_AND_COMMENTS = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?:\/\/|# ).*/g;
+/** Strings, regular expressions and comments that end on their own line, and escaped characters. */
+const WITHIN_A_LINE =
+  /\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<!`)`(?:\\.|[^`\\])+`|(?:\/\/|# ).*|\/\*.*?\*\/|(?<=^\s*|[=(,:!&|?] ?)\/(?![*\s])(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[])+\//g;
+const RULER = /^(?:---|===)/;
 const LOOK_AHEAD = 6;
 const SHORTEST_EVIDENCE = 6;
 
@@ -26,21 +32,25 @@ export interface Edge {
   isSure: boolean;
 }
 
-/** The quotes, comments and brackets that are open. Source can only end where none is. */
+/** The quote or comment and the brackets that are open. Source can only end where none is. */
 class Nesting {
-  private readonly quotes = new Set<string>();
+  private closer?: string;
   depth = 0;
 
+  /** `direction` is -1 where lines are taken from the last to the first. */
+  constructor(private readonly direction: number) {}
+
   get isQuoted(): boolean {
-    return this.quotes.size > 0;
+    return this.closer !== undefined;
   }
 
   take(text: string): void {
-    const bare = /"""|'''/.test(text) ? text : text.replace(STRINGS_AND_COMMENTS, "");
+    const bare = /"""|'''/.test(text) ? text : text.replace(WITHIN_A_LINE, "");
     const wasQuoted = this.isQuoted;
-    for (const [found] of bare.matchAll(QUOTES)) {
-      const mark = found === "*/" ? "/*" : found;
-      if (!this.quotes.delete(mark)) this.quotes.add(mark);
+    const [opening, closing] = this.direction > 0 ? ["/*", "*/"] : ["*/", "/*"];
+    for (const [mark] of bare.matchAll(QUOTES)) {
+      if (mark === this.closer) this.closer = undefined;
+      else if (mark !== closing) this.closer ??= mark === opening ? closing : mark;
     }
     if (!wasQuoted || !this.isQuoted) this.depth += bare.split(/[([{]/).length - bare.split(/[)\]}]/).length;
   }
@@ -53,16 +63,22 @@ export class SourceFinder {
   constructor(
     private readonly lines: ScannedLines,
     private readonly options: DigestOptions,
+    private readonly reads: readonly ReadStep[],
   ) {}
 
   /** Per row, 1 if it reads as a tool's output, and 2 if as that of a tool which tc knows. */
   private get evidence(): Uint8Array {
     if (this.cachedEvidence) return this.cachedEvidence;
     const { texts } = this.lines;
-    const rules = firstRules(texts, keywordsIn(this.lines), recognise(this.lines, this.options));
+    const recognition = recognise(this.lines, this.options);
+    const rules = firstRules(texts, keywordsIn(this.lines), recognition);
+    const signatures = recognition.builtIns.flatMap((format) => format.signatures ?? []);
+    const readsJson = this.reads.some(({ command }) => JSON_FILE.test(command));
     this.cachedEvidence = Uint8Array.from(texts, (whole, row) => {
       const [text, rule] = [matchable(whole), rules[row]];
-      if (OUTPUT.test(text) || (/^[[{]$/.test(text) && /^ +["{]/.test(texts[row + 1] ?? ""))) return 2;
+      if (readsJson && JSON_LINE.test(text) && !/^\[\w/.test(text)) return 0;
+      if (OUTPUT.test(text) || JSON_START.test(`${text}\n${texts[row + 1]?.slice(0, 20)}`)) return 2;
+      if (signatures.some((signature) => text.startsWith(signature))) return 2;
       if (!rule || rule.spec.action === "heading" || text.trim().length < SHORTEST_EVIDENCE) return 0;
       if (rule.format.name !== GENERIC) return isDeclaration(text) ? 0 : 2;
       return Number(!isCodeLike(text));
@@ -81,19 +97,23 @@ export class SourceFinder {
     const { texts } = this.lines;
     let most = steps.reduce((sum, step) => sum + (step.kind === "read" ? (step.mostLines ?? end) : 2), 0);
     for (let row = first; direction > 0 && COMPLAINT.test(texts[row] ?? ""); row++) most++;
-    // A range may start inside a string or a block, so only a whole file says when its brackets are closed.
-    const isWholeCode = steps.every(
-      (step) =>
-        step.kind !== "read" || (PLAIN_CODE_FILE.test(step.command) && !/ -n '?(?!1,)\d|tail/.test(step.command)),
-    );
-    const nesting = new Nesting();
+    // A range may start or stop inside a string or a block, so only whole files say when their brackets are closed.
+    const reads = steps.filter((step) => step.kind === "read");
+    const inOrder = direction > 0 ? reads : reads.toReversed();
+    const firstWhole = inOrder.findIndex(({ mostLines }) => mostLines === undefined);
+    const inRanges = inOrder.slice(0, Math.max(firstWhole, 0)).reduce((sum, { mostLines = 0 }) => sum + mostLines, 0);
+    const isWholeCode = inOrder
+      .slice(Math.max(firstWhole, 0))
+      .every(({ command }) => PLAIN_CODE_FILE.test(command) && !/ -n '?(?!1,)\d|tail/.test(command));
+    let nesting = new Nesting(direction);
     let hasCode = false;
     for (let count = 0; count < Math.min(most, end - first); count++) {
       const row = from + count * direction;
+      if (count === inRanges) nesting = new Nesting(direction);
       const isBetween = !nesting.isQuoted && indentOf(texts[row]) >= 0;
       if (isBetween && this.opensOutput(row, direction, first, end)) return edgeAfter(count, true);
-      if (isBetween && isWholeCode && hasCode && !nesting.depth && this.isPlainFrom(row, direction, first, end))
-        return edgeAfter(count, false);
+      const mayEnd = isBetween && isWholeCode && hasCode && count >= inRanges && !nesting.depth;
+      if (mayEnd && this.isPlainFrom(row, direction, first, end)) return edgeAfter(count, false);
       nesting.take(matchable(texts[row]));
       hasCode ||= isDeclaration(matchable(texts[row]));
     }
@@ -136,6 +156,7 @@ export class SourceFinder {
   }
 
   private isPlainFrom(row: number, direction: number, first: number, end: number): boolean {
+    if (RULER.test(this.lines.texts[row])) return true;
     const rows = this.ahead(row, direction, first, end);
     const codeLike = rows.filter((next) => !this.evidence[next] && isCodeLike(matchable(this.lines.texts[next])));
     const isAtMargin = direction < 0 || indentOf(this.lines.texts[row]) === 0;

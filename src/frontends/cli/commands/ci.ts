@@ -6,6 +6,7 @@ import { readLogs } from "../../../commands/ci/read.ts";
 import { recordCommand } from "../../../commands/ci/record.ts";
 import { summariseLogs } from "../../../commands/ci/summarise.ts";
 import { CI_FORMATS, type CiLog } from "../../../commands/ci/types.ts";
+import { encodeDigest } from "../../../digest/encoding.ts";
 import { UserError } from "../../../system/errors.ts";
 import { emit, readChunks, STDIN } from "../io.ts";
 import { choiceOf, wholeNumber } from "../options.ts";
@@ -61,7 +62,7 @@ class CiCommand extends Command {
     const options = { query: this.query || undefined, budget: wholeNumber("--budget", this.budget), filters };
     return (logs) => {
       const reports = summariseLogs(logs, { ...options, baseline: baselines.length ? readLogs(baselines) : undefined });
-      emit(printReports(reports, format));
+      emit(encodeDigest(printReports(reports, format)));
       if (summaryFile) appendFileSync(summaryFile, `\n${printReports(reports, "markdown", false)}`);
     };
   }

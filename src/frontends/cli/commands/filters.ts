@@ -11,8 +11,9 @@ import {
 } from "../../../config/filter-trials.ts";
 import { warnIfUntrusted } from "../../../config/review.ts";
 import { loadSettings } from "../../../config/settings.ts";
+import { encodeDigest } from "../../../digest/encoding.ts";
 import { counted } from "../../../digest/lines.ts";
-import type { Digest } from "../../../digest/types.ts";
+import type { Digest, LineExplanation } from "../../../digest/types.ts";
 import { UserError } from "../../../system/errors.ts";
 import { columns } from "../columns.ts";
 import { emit, openInput, readAll, readChunks, STDERR, STDIN, write } from "../io.ts";
@@ -95,7 +96,7 @@ class FiltersTest extends SampleCommand {
     if (this.sample) {
       const sample = this.read(this.sample);
       const digest = this.digest(sample, this.filter, true);
-      emit(digest.body ?? sample);
+      emit(digest.body === undefined ? sample : encodeDigest(digest.body));
       write(STDERR, verdict(digest));
       return 0;
     }
@@ -111,12 +112,19 @@ class FiltersTest extends SampleCommand {
   }
 }
 
+function explainedRow({ line, shown, tier, why, score, features = {}, text }: LineExplanation): (string | number)[] {
+  const effects = Object.entries(features).map(([name, effect]) => `${name} ${effect > 0 ? "+" : ""}${effect}`);
+  const scored = score === undefined ? "" : `; score ${score} (${effects.join(", ")})`;
+  return [line, shown ? "shown" : "hidden", tier, why + scored, `| ${text}`];
+}
+
 class FiltersExplain extends SampleCommand {
   static override paths = [["filters", "explain"]];
   static override usage = Command.Usage({
     category,
     description: "Say why each line of a sample is shown or hidden",
-    details: "It reads a file or standard input, and decides as `tc pipe` would without plugins. Nothing is stored.",
+    details:
+      "It reads a file or standard input, and decides as `tc pipe` would without plugins. Each line has its tier and what marked it, and an optional line its score with the features that weighed most. Nothing is stored.",
     examples: [
       ["With what is in force", "pytest 2>&1 | $0 filters explain --cmd pytest"],
       ["With a filter that is being written", "$0 filters explain deploy.log --filter ./deploy.toml"],
@@ -132,7 +140,7 @@ class FiltersExplain extends SampleCommand {
     const digest = this.digest(this.read(this.sample || undefined), this.filter, Boolean(this.filter));
     const { format, reason, explanation: lines = [] } = digest;
     if (this.json) return void emit(`${JSON.stringify({ format, reason, lines })}\n`);
-    const rows = lines.map(({ line, shown, why, text }) => [line, shown ? "shown" : "hidden", why, `| ${text}`]);
+    const rows = lines.map(explainedRow);
     emit(columns(rows) + (rows.length ? "" : "[every line passes unchanged]\n") + verdict(digest));
   }
 }

@@ -1,0 +1,104 @@
+// A run's digest should not depend on what surrounds it: routine lines, reads of source, or a launcher's prefix.
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { digest } from "../../src/digest/index.ts";
+import { CASES, fuzz, lostFacts } from "../support/fixtures.ts";
+import { ROOT } from "../support/tc.ts";
+
+function textOf(input, { command, exit, query }) {
+  return digest(input, { command, exitCode: exit, query }).body ?? input.toString();
+}
+
+/** Gives each case a seeded random value, and expects its facts in about the tokens that it takes alone. */
+function expectLikeAlone(cases, arbitrary, surround) {
+  const values = fc.sample(arbitrary, { ...fuzz(0), numRuns: cases.length });
+  const faults = cases.flatMap((row, index) => {
+    const { input, command = row.command, sources = [] } = surround(row, values[index]);
+    const text = textOf(input, { ...row, command });
+    const most = countTokens(textOf(row.bytes, row)) * 1.3 + 250;
+    const tokens = countTokens(text) - countTokens(sources.join(""));
+    const own = [
+      ...lostFacts(row, text).map((fact) => `lost ${fact}`),
+      ...sources.filter((source) => !text.includes(source)).map(() => "changed source"),
+      ...(tokens > most ? [`${tokens} tokens of ${most}`] : []),
+    ];
+    return own.map((fault) => `${row.id} in ${values[index].name ?? command}: ${fault}`);
+  });
+  expect(faults).toEqual([]);
+}
+
+const ended = (bytes) => (bytes.at(-1) === 10 ? bytes : Buffer.concat([bytes, Buffer.from("\n")]));
+
+const PARTS = ["basket", "ledger", "courier", "voucher", "pantry", "tariff", "kiosk"];
+const ROUTINES = Object.entries({
+  service: (n) =>
+    `2025-03-04T10:${10 + (n % 50)}:${10 + (n % 47)}Z INFO ${PARTS[n % 7]} answered request ${n} in ${n % 90} ms`,
+  build: (n) => `[${n}/400000] Packing assets/${PARTS[n % 7]}/${PARTS[n % 5]}_${n}.bin`,
+  checks: (n) => `check ${PARTS[n % 7]}_${n} ... ok`,
+}).map(([name, line]) => {
+  const block = Array.from({ length: 20_000 }, (_, n) => `${line(n)}\n`).join("");
+  return { name, bytes: Buffer.from(block.repeat(Math.ceil(20e6 / block.length))) };
+});
+
+test("a failing run that is buried in 20 MB of routine lines", () => {
+  const burial = fc
+    .tuple(fc.constantFrom(...ROUTINES), fc.nat(100))
+    .map(([routine, percent]) => ({ ...routine, percent }));
+  expectLikeAlone(
+    CASES.filter(({ exit, command }) => exit && !command.startsWith("diff ")),
+    burial,
+    (row, { bytes, percent }) => {
+      const cut = bytes.lastIndexOf(10, Math.floor((bytes.length * percent) / 100)) + 1;
+      return { input: Buffer.concat([bytes.subarray(0, cut), ended(row.bytes), bytes.subarray(cut)]) };
+    },
+  );
+}, 0);
+
+const SOURCE_FILES = ["src/digest/select.ts", "src/digest/alarms.ts", "tests/digest/promises.test.ts", "package.json"];
+const read = fc
+  .tuple(fc.constantFrom(...SOURCE_FILES), fc.integer({ min: 1, max: 15 }), fc.nat(20))
+  .map(([path, first, count]) => {
+    const lines = readFileSync(join(ROOT, path), "utf8").split(/(?<=\n)/);
+    return count < 5
+      ? { command: `cat ${path}`, text: lines.join("") }
+      : { command: `sed -n ${first},${first + count}p ${path}`, text: lines.slice(first - 1, first + count).join("") };
+  });
+
+test("a run in a chain with reads of source", () => {
+  const chain = fc.record({
+    before: fc.array(read, { maxLength: 2 }),
+    after: fc.array(read, { maxLength: 1 }),
+    joint: fc.constantFrom("; ", " && ", "\n", "; echo ---; "),
+  });
+  // A run that only reads a file is source itself.
+  const runs = CASES.filter(({ command }) => !/^(?:cat|tail) |[;&]/.test(command));
+  expectLikeAlone(runs, chain, (row, { before, after, joint }) => {
+    const steps = [...before, { command: row.command, text: ended(row.bytes).toString() }, ...after];
+    return {
+      command: `sed -i s/a/b/ notes.txt; ${steps.map(({ command }) => command).join(joint)}`,
+      input: Buffer.from(steps.map(({ text }) => text).join(joint.includes("echo") ? "---\n" : "")),
+      sources: [...before, ...after].map(({ text }) => text),
+    };
+  });
+}, 0);
+
+const PREFIXES = Object.entries({
+  service: () => "pantry-1  | ",
+  rank: () => "[shard7]: ",
+  task: () => "@shop/kiosk:verify: ",
+  arrow: () => "builder-02 >> ",
+  elapsed: (n) => `[ +${(n * 37) % 900} ms] `,
+  clock: (n) => `[09:41:${10 + (n % 50)}] `,
+  both: (n) => `2025-03-04T09:41:${10 + (n % 50)}.120Z (node-b) `,
+}).map(([name, prefix]) => ({ name, prefix }));
+
+test("a run behind a prefix", () => {
+  const runs = CASES.filter(({ family }) => /test|build|lint|trace|install/.test(family));
+  expectLikeAlone(runs, fc.constantFrom(...PREFIXES), (row, { prefix }) => {
+    const lines = row.bytes.toString().split(/(?<=\n)/);
+    return { input: Buffer.from(lines.map((line, n) => prefix(n) + line).join("")), command: "./launch" };
+  });
+}, 0);

@@ -1,6 +1,7 @@
 // How a digest says that its reader already has some text, and what has changed. src/compress/memory decides which.
 import { estimateTokens } from "../kernel/index.ts";
 import { textOf } from "./render/index.ts";
+import { remark } from "./render/markers.ts";
 import type { Digest, Failure, LineRange, PrintedLine } from "./types.ts";
 
 /** Room for the names in one list of failures that are gone. */
@@ -35,6 +36,8 @@ export interface SameLines {
   lines: LineRange;
   /** What `lines` count: a file's lines, those of a read whose place in its file is unknown, or any other output's. */
   numbering: "file" | "read" | "output";
+  /** How many printed lines these are, if they are only a part of `lines`. */
+  count?: number;
   /** The file, where the output holds several. */
   path?: string;
   /** Such as "your earlier read of a.ts", and the numbers of the lines there. */
@@ -50,11 +53,11 @@ const numbers = ([first, last]: LineRange): string => (first === last ? `${first
 const span = (range: LineRange): string => `${range[0] === range[1] ? "line" : "lines"} ${numbers(range)}`;
 
 export function sameLinesWords(same: SameLines): string {
-  const { lines, numbering, path, origin, originLines, apartFrom, sign, isAll } = same;
+  const { lines, count, numbering, path, origin, originLines, apartFrom, sign, isAll } = same;
   const these = {
     file: `${span(lines)}${path ? ` of ${path}` : ""}:`,
     read: `${span(lines)} of this output:`,
-    output: `${numbers(lines)}:${sign ? ` ${SIGNS[sign]} lines,` : ""}`,
+    output: `${count ? `${count} lines here` : numbers(lines)}:${sign ? ` ${SIGNS[sign]} lines,` : ""}`,
   }[numbering];
   const isMoved = originLines && (numbering !== "file" || originLines[0] !== lines[0]);
   const likeness = `${isAll ? "all the " : ""}same ${apartFrom === "prefixes" ? "text " : ""}as`;
@@ -192,10 +195,10 @@ export function edited(digest: Digest, printed: readonly PrintedLine[], edits: E
   const ranges = references.map((reference) => rangeOf(printed, reference));
   const parts = references.flatMap(({ from, words }, index) => [
     ...rewritten.slice(references[index - 1]?.to, from),
-    { text: `[${words}]`, first: ranges[index][0], last: ranges[index][1], isGap: true },
+    { text: remark(words), first: ranges[index][0], last: ranges[index][1], isGap: true },
   ]);
   const end = { first: digest.lineCount, last: digest.lineCount, isNote: true };
-  const ending = remarks.map((words) => ({ ...end, text: `[${words}]` }));
+  const ending = remarks.map((words) => ({ ...end, text: remark(words) }));
   const all = [...parts, ...rewritten.slice(references.at(-1)?.to), ...ending];
   for (const addition of additions) {
     const index = Math.max(

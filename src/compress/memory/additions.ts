@@ -1,39 +1,50 @@
 // Lines that a digest hides and that this agent is shown all the same: what has changed, and what it went back for.
 import { type Addition, type ChangedLine, changedLineAddition, fetchedAddition } from "../../digest/references.ts";
-import type { Digest, PrintedLine } from "../../digest/types.ts";
+import type { Digest } from "../../digest/types.ts";
 import type { Fetch } from "../../shell/fetches.ts";
 import { fetchedRanges } from "./fetched.ts";
 import type { LastRun } from "./last-run.ts";
 import { runName } from "./origins.ts";
-import { linesOf, type View } from "./view.ts";
+import type { View } from "./view.ts";
 
 /** When more hidden lines than this have changed, the changes are noise, such as the order of parallel tests. */
 export const MOST_CHANGED_LINES = 8;
 
+/** The digest is searched for at most this many, which bounds the time. */
+const MOST_COMPARED_LINES = 500;
+const WORD = /[\w\u00c0-\uffff]+/g;
+
 export const isHidden = ({ gaps }: Digest, line: number): boolean =>
   gaps.some(([first, last]) => first <= line && line <= last);
 
-/** Whether the digest lacks this text. A line can be missing without being in a gap, as a JSON event is. */
-function lacks({ digest, printed }: View, { line, text = "" }: ChangedLine): boolean {
-  const showsIt = ({ first, last, source }: PrintedLine): boolean =>
-    first <= line && line <= last && Boolean(source?.includes(text.replace(/^…|…$/g, "").trim()));
-  return isHidden(digest, line) || (digest.hidesText && !printed.some(showsIt));
+/** Whether the digest lacks a word of this line. It may without a gap, where it rewrites records or drops a field. */
+function lacks(view: View, { line, text = "" }: ChangedLine): boolean {
+  const { digest, printed } = view;
+  if (!digest.hidesText || isHidden(digest, line)) return digest.hidesText;
+  const covering = printed.filter(({ first, last }) => first <= line && line <= last);
+  const shown = new Set(covering.flatMap(({ heading, text }) => `${heading ?? ""} ${text}`.match(WORD) ?? []));
+  // An excerpt may begin or end inside a word.
+  const wanted = text === view.lines()[line - 1] ? view.untimedLines()[line - 1] : text.replace(/^…\w*|\w*…$/g, "");
+  return (wanted.match(WORD) ?? []).some((word) => !shown.has(word));
 }
 
 /** The lines that the digest hides and that differ from the last run's. */
 export function changedLines(view: View, lastRun?: LastRun): Addition[] {
-  const hidden = lastRun?.changed.values().filter((line) => line.text?.trim() !== "" && lacks(view, line));
+  const hidden = lastRun?.changed
+    .values()
+    .take(MOST_COMPARED_LINES)
+    .filter((line) => line.text?.trim() !== "" && lacks(view, line));
   const some = hidden?.take(MOST_CHANGED_LINES + 1).toArray() ?? [];
   if (!lastRun || some.length > MOST_CHANGED_LINES) return [];
   return some.filter(({ text }) => text).map((line) => changedLineAddition(line, runName(view, lastRun.entry)));
 }
 
 /** The hidden lines that correspond to what the agent fetched of earlier runs. */
-export function fetchedLines({ digest, text }: View, fetches: readonly Fetch[]): Addition[] {
-  if (!text || !fetches.length) return [];
-  const lines = linesOf(text);
+export function fetchedLines(view: View, fetches: readonly Fetch[]): Addition[] {
+  if (!view.text || !fetches.length) return [];
+  const lines = view.lines();
   const ranges = fetchedRanges(lines, fetches);
-  return digest.gaps.flatMap(([gapFirst, gapLast]) => {
+  return view.digest.gaps.flatMap(([gapFirst, gapLast]) => {
     const overlapping = ranges.filter(([first, last]) => first <= gapLast && gapFirst <= last);
     if (!overlapping.length) return [];
     const first = Math.max(gapFirst, Math.min(...overlapping.map((range) => range[0])));

@@ -51,8 +51,8 @@ export interface Entry<Hashes = Float64Array> extends CommandKeys {
   /** Hashes of the failures that were shown, and of the names of all. */
   failures?: number[];
   failureNames?: number[];
-  /** Hashes of the long JSON strings that were shown: of the opening words, and of all. */
-  values?: [opening: number, whole: number][];
+  /** Hashes of the long JSON strings that were shown: of all of each, and then of its openings. */
+  values?: number[][];
   /** The stored original. */
   id?: string;
   /** If a digest hid lines, a hash of their ranges. */
@@ -130,6 +130,7 @@ function knownOf(recent: readonly Entry<string>[]): Known {
     ...entry,
     passages: entry.passages.filter(({ kind }) => kind === "read"),
     failures: [],
+    values: [],
   });
   const latest = lastRuns.map((entry) => (isLastRun(entry) ? entry : onlyReads(entry)));
   const reads = latest.flatMap(({ passages }) => passages.filter(({ file }) => file));

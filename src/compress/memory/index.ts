@@ -39,14 +39,15 @@ const gapsHashOf = ({ digest, hash }: View): number | undefined =>
   digest.hidesText ? hash(digest.gaps.join()) : undefined;
 
 function hashesOf(view: View): Comparison["hashes"] {
-  const { text, digest, hash, sections, options } = view;
+  const { text, hash, sections, options } = view;
   const gaps = gapsHashOf(view);
   if (!text) return { gaps };
   // A read is no run: it is referred to by its lines alone.
   if (sections.some(({ kind }) => kind === "read")) return { gaps, exact: hash(text) };
-  const lines = digest.body === undefined ? view.untimed(text.split("\n")) : view.untimedLines();
-  const crLfCount = text.split("\r\n").length;
-  const untimed = hash([options.exitCode ?? 0, crLfCount, ...lines].join("\n"));
+  // Text that a carriage return wiped out counts too, and so do line ends.
+  const isPlain = !text.includes("\r") && !text.includes("\x1b");
+  const lines = isPlain ? view.untimedLines() : view.untimed(Bun.stripANSI(text).split(/\r\n?|\n/));
+  const untimed = hash([options.exitCode ?? 0, text.split("\r").length, ...lines].join("\n"));
   return { gaps, exact: hash(text), untimed };
 }
 

@@ -72,7 +72,7 @@ export function lastRunOf(view: View, entry: Entry): LastRun | undefined {
   if (!view.text || !text) return undefined;
   // The stored copy has its secrets masked, so this run is masked to compare like with like.
   const isMasked = text.includes("[masked]");
-  const [lines, oldLines] = [linesOf(view.text), linesOf(text)];
+  const [lines, oldLines] = [view.lines(), linesOf(text)];
   const now = isMasked ? view.untimed(linesOf(maskSecrets(view.text))) : view.untimedLines();
   const before = view.untimed(oldLines);
   const added = addedLines(now, before);

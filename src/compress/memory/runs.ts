@@ -95,7 +95,9 @@ class Referrer {
     // In plain output, the line after the run is no change that needs the line before it.
     const isPlain = section.kind === "output" && !isRerun && !DIFF_SIGNS.includes(section.groups[from]);
     const hasKnownEnd = isPlain || (to === section.exact.length && (endsWithSource || endsAsAsked));
-    const start = from === 0 && isUnmoved ? from : from + this.anchorLength(run, from, 1);
+    // If the prefixes are new, an anchor has to show them.
+    const hasOldPrefix = section.exact[from] === exact[at] || section.groups[from] === TIMED;
+    const start = from === 0 && isUnmoved && hasOldPrefix ? from : from + this.anchorLength(run, from, 1);
     const end = hasKnownEnd ? to : to - this.anchorLength(run, to - 1, -1);
     return { from: start, to: end, source, at: at + start - from };
   }
@@ -124,7 +126,11 @@ class Referrer {
     const differing = indexes.filter((index) => exact[index] !== passage.exact[at + index - from]);
     const apartFrom = differing.every((index) => groups[index] === TIMED) ? "times" : "prefixes";
     const needsPath = firstLine && view.sections.length > 1 && !this.isSameFile(source);
+    // One long line of JSON may be printed as many, and its number would then claim too much.
+    const [before, after] = [view.printed[section.start + from - 1], view.printed[section.start + to]];
+    const isWithinLine = before?.last === outputLines[0] || after?.first === outputLines[1];
     return {
+      count: isWithinLine ? to - from : undefined,
       lines: firstLine ? counted(firstLine + from) : outputLines,
       numbering: firstLine ? "file" : section.kind,
       path: needsPath ? shortPath(section, passages) : undefined,

@@ -2,11 +2,12 @@
 import { resolve } from "node:path";
 import type { PrintedLine } from "../../digest/types.ts";
 import { readKindOf } from "../../shell/command.ts";
-import { fileReadOf } from "../../shell/file-read.ts";
+import type { FileRead } from "../../shell/file-read.ts";
 import { commandName } from "../../store/ledger/command-name.ts";
 import type { Hasher } from "./hashes.ts";
 import type { Passage } from "./history.ts";
-import { firstNumberOf, unprefixedOutput, unprefixedSource } from "./prefixes.ts";
+import { firstNumberOf, type Unprefixed, unprefixedOutput, unprefixedSource } from "./prefixes.ts";
+import { type Stretch, stretchesOf } from "./reads.ts";
 import type { Output, View } from "./view.ts";
 
 /** A command of this many lines holds a text that may be printed back, such as a heredoc. */
@@ -48,65 +49,82 @@ export function commandPassageOf({ options: { command = "" }, hash }: Output): P
 }
 
 type Lines = readonly PrintedLine[];
-type SectionHashes = Pick<Section, "exact" | "bare" | "groups">;
+type UnplacedSection = Omit<Section, "start">;
+
+const sourcesOf = (printed: Lines): string[] => printed.map(({ source = "" }) => source);
 
 /** 0 for tc's own words and for a line that is shown only in part. */
 function hashesOf(printed: Lines, texts: readonly string[], hash: Hasher): Float64Array {
   return Float64Array.from(printed, ({ source }, index) => (source === undefined ? 0 : hash(texts[index])));
 }
 
-function withBareForms(printed: Lines, forms: { text: string; group: string }[], hash: Hasher): SectionHashes {
-  const sources = printed.map(({ source = "" }) => source);
+function bareFormsOf(printed: Lines, forms: readonly Unprefixed[], hash: Hasher): Pick<Section, "bare" | "groups"> {
   const texts = forms.map(({ text }) => text);
   const groups = forms.map(({ group }) => group);
-  const bare = groups.some(Boolean) ? hashesOf(printed, texts, hash) : undefined;
-  return { exact: hashesOf(printed, sources, hash), bare, groups };
+  return { bare: groups.some(Boolean) ? hashesOf(printed, texts, hash) : undefined, groups };
 }
 
-function readSection({ options, hash }: Output, printed: Lines, part: Part): Omit<Section, "start"> {
+function readSection({ options, hash }: Output, printed: Lines, command: string, read?: FileRead): UnplacedSection {
   const { tool = "", cwd = "" } = options;
-  const { command, hasSureStart } = part;
-  const sources = printed.map(({ source = "" }) => source);
-  const read = part.hasFailed ? undefined : fileReadOf(command);
+  const sources = sourcesOf(printed);
   // A file's own first column may count its rows, so numbers are set aside only where the reader adds them.
   const addsNumbers = read ? read.isNumbered : !command && /^read(?:_?file)?$/i.test(tool);
   const firstNumber = addsNumbers ? firstNumberOf(sources) : undefined;
   const texts = firstNumber ? unprefixedSource(sources).map(({ text }) => text) : sources;
-  const hashes =
-    read || firstNumber
-      ? { exact: hashesOf(printed, texts, hash), groups: [] }
-      : withBareForms(printed, unprefixedSource(sources), hash);
   return {
     kind: "read",
     name: read?.path ?? nameOf(command),
     file: read && hash(resolve(cwd, read.folder, read.path)),
-    firstLine: firstNumber ?? (hasSureStart ? read?.firstLine : undefined),
+    firstLine: firstNumber ?? read?.firstLine,
     isRange: read?.isRange,
     isVerbatim: true,
-    ...hashes,
+    exact: hashesOf(printed, texts, hash),
+    ...bareFormsOf(printed, read || firstNumber ? [] : unprefixedSource(sources), hash),
   };
 }
 
-function outputSection(view: UncutView, printed: Lines, command: string): Omit<Section, "start"> {
-  const sources = printed.map(({ source = "" }) => source);
-  const untimed = view.untimed(sources);
-  // The mark keeps a line that had a time from matching one that had none.
-  const forms = unprefixedOutput(sources).map((form, index) =>
-    untimed[index] === sources[index] ? form : { text: `${untimed[index]}\0`, group: TIMED },
-  );
-  const isVerbatim = view.digest.body === undefined;
-  return { kind: "output", name: nameOf(command), isVerbatim, ...withBareForms(printed, forms, view.hash) };
+function readSections(view: UncutView, printed: Lines, part: Part, start: number): Section[] {
+  const { command, hasSureStart, hasFailed } = part;
+  const stretches: Stretch[] = hasFailed
+    ? [{ from: 0, to: printed.length }]
+    : stretchesOf(sourcesOf(printed), command, hasSureStart);
+  return stretches.map(({ from, to, read }) => ({
+    start: start + from,
+    ...readSection(view, printed.slice(from, to), command, read),
+  }));
 }
 
-function partsOf({ digest, options }: UncutView): Part[] {
+function outputSection(view: UncutView, printed: Lines, command: string): UnplacedSection {
+  const sources = sourcesOf(printed);
+  const untimed = view.untimed(sources);
+  const isVerbatim = view.digest.body === undefined;
+  // A digest takes a prefix such as `web-1 | ` off its lines, and prints it as their heading.
+  const originals = isVerbatim
+    ? sources
+    : printed.map(({ first }, index) => {
+        const original = view.lines()[first - 1];
+        return sources[index] && original?.endsWith(sources[index]) ? original : sources[index];
+      });
+  const forms = unprefixedOutput(sources).map((form, index) => {
+    const prefix = originals[index] === sources[index] ? "" : (printed[index].heading ?? "");
+    // The NUL keeps a line that had a time from matching one that had none.
+    if (untimed[index] !== sources[index]) return { text: `${prefix}${untimed[index]}\0`, group: TIMED };
+    return originals[index] === sources[index] ? form : { ...form, group: form.group || `under ${prefix}` };
+  });
+  const exact = hashesOf(printed, originals, view.hash);
+  return { kind: "output", name: nameOf(command), isVerbatim, exact, ...bareFormsOf(printed, forms, view.hash) };
+}
+
+function partsOf({ digest, options, printed }: UncutView): Part[] {
   const { body, reason, parts, lineCount } = digest;
   if (parts) {
-    // Only the start of the output, or a line that `echo` printed, is a sure boundary.
+    // Only the start of the output, or a line that `echo` printed, is a sure boundary. A blank line may be the echo's.
+    const isBlank = (line: number): boolean => !printed.find(({ first }) => first === line)?.text;
     return parts.map(({ command = "", lines, isSource }, index) => ({
       command,
       last: lines[1],
       isRead: isSource,
-      hasSureStart: !parts[index - 1]?.command,
+      hasSureStart: !index || (!parts[index - 1].command && !isBlank(lines[0])),
     }));
   }
   const { command = "", exitCode } = options;
@@ -119,10 +137,12 @@ export function sectionsOf(view: UncutView): Section[] {
   const { printed } = view;
   const parts = partsOf(view);
   let end = 0;
-  return parts.map((part) => {
+  return parts.flatMap((part) => {
     const start = end;
     while (end < printed.length && (part === parts.at(-1) || printed[end].first <= part.last)) end++;
     const lines = printed.slice(start, end);
-    return { start, ...(part.isRead ? readSection(view, lines, part) : outputSection(view, lines, part.command)) };
+    return part.isRead
+      ? readSections(view, lines, part, start)
+      : { start, ...outputSection(view, lines, part.command) };
   });
 }

@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { printedLinesOf } from "../../digest/references.ts";
 import { timingPatterns, withoutTiming } from "../../digest/timing.ts";
 import type { Digest, DigestOptions, PrintedLine } from "../../digest/types.ts";
-import type { Pattern } from "../../formats/schema.ts";
 import { cleanText } from "../../kernel/scanner.ts";
 import { programOf } from "../../shell/command.ts";
 import type { Hasher } from "./hashes.ts";
@@ -27,14 +26,15 @@ export interface Output {
   hash: Hasher;
 }
 
-interface Timing {
+/** The original's lines, which are worked out when they are first needed. */
+interface Original {
   /** Takes the timing out of lines of this output, or of another run of its command. */
   untimed(lines: readonly string[]): string[];
-  /** All the original's lines without their timing. */
+  lines(): readonly string[];
   untimedLines(): readonly string[];
 }
 
-export interface View extends Output, CommandKeys, Timing {
+export interface View extends Output, CommandKeys, Original {
   digest: Digest;
   printed: readonly PrintedLine[];
   sections: Section[];
@@ -53,26 +53,28 @@ export function linesOf(text: string): string[] {
   return cleanText(Buffer.from(text)).replace(/\n$/, "").split("\n");
 }
 
-function timingOf({ text = "", options }: Output, { command, format, formats = [] }: Digest): Timing {
-  const asksForTimes = ASKS_FOR_TIMES.test(command || options.command || "");
-  let patterns: Pattern[] | undefined;
-  let lines: string[] | undefined;
-  function untimed(texts: readonly string[]): string[] {
-    patterns ??= timingPatterns([format, ...formats], options.filters);
-    return asksForTimes ? [...texts] : withoutTiming(texts, patterns);
-  }
-  function untimedLines(): readonly string[] {
-    lines ??= untimed(linesOf(text));
-    return lines;
-  }
-  return { untimed, untimedLines };
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
 }
 
-/** `output` may be another view of the same output, whose work on timing is then used again. */
-export function viewOf(output: Output & Partial<Timing>, digest: Digest): View {
+function originalOf({ text = "", options }: Output, { command, format, formats = [] }: Digest): Original {
+  const asksForTimes = ASKS_FOR_TIMES.test(command || options.command || "");
+  const patterns = once(() => timingPatterns([format, ...formats], options.filters));
+  const untimed = (texts: readonly string[]): string[] =>
+    asksForTimes ? [...texts] : withoutTiming(texts, patterns());
+  const lines = once(() => linesOf(text));
+  return { untimed, lines, untimedLines: once(() => untimed(lines())) };
+}
+
+/** `output` may be another view of the same output, whose lines are then used again. */
+export function viewOf(output: Output & Partial<Original>, digest: Digest): View {
   const lines = printedLinesOf(digest, output.text);
   const printed = lines.length > MOST_LINES ? [] : lines;
-  const view = { ...timingOf(output, digest), ...output, ...commandKeysOf(output, digest), digest, printed };
+  const view = { ...originalOf(output, digest), ...output, ...commandKeysOf(output, digest), digest, printed };
   const sections = sectionsOf(view);
   // The footer says how a file's own numbers count in the stored copy, which only works for one read.
   const firstLine = sections.length === 1 ? sections[0].firstLine : undefined;

@@ -23,7 +23,7 @@ const isRead = (step: Step): step is ReadStep => step.kind === "read";
 const isRun = (step: Step): step is RunStep => step.kind === "run";
 
 /** Cuts at each echoed line. One that stands more or less often than it was echoed may be a file's, and is no cut. */
-function cutAtEchoes(texts: readonly string[], steps: readonly Step[]): Stretch[] {
+export function cutAtEchoes(texts: readonly string[], steps: readonly Step[]): Stretch[] {
   const echoes = Map.groupBy(steps, (step) => (step.kind === "echo" ? step.line : undefined));
   const places = Map.groupBy(texts.keys(), (row) => (echoes.has(texts[row]) ? texts[row] : undefined));
   const stretches: Stretch[] = [{ first: 0, end: texts.length, steps: [] }];

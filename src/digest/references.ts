@@ -2,10 +2,11 @@
 import { estimateTokens } from "../kernel/index.ts";
 import { textOf } from "./render/index.ts";
 import { remark } from "./render/markers.ts";
+import { withCasesJoined } from "./render/names.ts";
 import type { Digest, Failure, LineRange, PrintedLine } from "./types.ts";
 
 /** Room for the names in one list of failures that are gone. */
-const NAMES_CHARS = 300;
+const NAMES_CHARS = 200;
 const LONGEST_NAME = 160;
 const SIGNS: Record<string, string> = { "+": "added", "-": "removed", " ": "context" };
 
@@ -70,20 +71,24 @@ export function sameValueText(opening: string, origin: string): string {
 }
 
 /** A diagnostic has no name but its whole line, for which its place is enough. A trace has only its opening words. */
-function labelOf({ name, message, place }: Failure, withPlace: boolean): string {
+function titleOf({ name, message, place }: Failure): string {
   if (place && name.includes(place)) return place;
-  const title = (name.endsWith(":") && message.split("\n").at(-1)) || name;
-  return title.slice(0, LONGEST_NAME) + (place && withPlace ? ` (${place})` : "");
+  return ((name.endsWith(":") && message.split("\n").at(-1)) || name).slice(0, LONGEST_NAME);
 }
 
 function named(failures: readonly Failure[], withPlaces: boolean, chars = Number.POSITIVE_INFINITY): string {
-  const labels = [...new Set(failures.map((failure) => labelOf(failure, withPlaces)))];
+  const byPlace = Map.groupBy(failures, ({ place }) => (withPlaces ? place : undefined));
+  const labels = [...byPlace].flatMap(([place, there]) =>
+    withCasesJoined([...new Set(there.map(titleOf))]).map((title) =>
+      place && place !== title ? `${title} (${place})` : title,
+    ),
+  );
   let room = chars;
   const listed = labels.filter((label) => {
     room -= label.length + 2;
     return room >= 0;
   });
-  return [...listed, ...(listed.length < labels.length ? [`${labels.length - listed.length} more`] : [])].join("; ");
+  return [...listed, ...(listed.length < labels.length ? ["…"] : [])].join("; ");
 }
 
 export function sameFailuresWords(lines: LineRange, failures: readonly Failure[], origin: string): string {
@@ -103,6 +108,8 @@ export interface Progress {
   /** Not mentioned in this run: they may have been fixed, renamed or removed. */
   unreported: readonly Failure[];
   remaining: readonly Failure[];
+  /** By how much the tool's own count of passing tests has grown. */
+  morePassing: number;
   added: number;
   /** False if the numbers of remaining and new failures may differ from the tool's own. */
   isCountable: boolean;
@@ -121,13 +128,14 @@ function remainingWords({ remaining, isCountable }: Progress): string {
 }
 
 export function progressWords(progress: Progress, run: string): string {
-  const { passing, skipped, unreported, remaining, added, isCountable } = progress;
+  const { passing, skipped, unreported, morePassing, remaining, added, isCountable } = progress;
   const listed = (failures: readonly Failure[], outcome: string): string | 0 =>
     failures.length && `${failures.length} ${outcome} (${named(failures, false, NAMES_CHARS)})`;
   const clauses = [
     listed(passing, passing.length > 1 ? "now pass" : "now passes"),
     listed(skipped, "now skipped or expected to fail"),
     listed(unreported, "no longer reported"),
+    unreported.length && morePassing > 0 && `the count of passing tests is up by ${morePassing}`,
     added && `${isCountable ? added : "some"} new`,
     remaining.length && remainingWords(progress),
   ];

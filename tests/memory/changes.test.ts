@@ -59,6 +59,11 @@ test("a user's filter names its tool's timing", () => {
   expect(see("site", output(70)).content).toContain(SAME);
 });
 
+test("text that a carriage return wiped out is a difference too", async () => {
+  const output = (step) => `${step}\rready      \n${textOf(wordsOf(60))}`;
+  expect(await rerun("./start", output("retry 1"), output("retry 9"))).not.toContain(SAME);
+});
+
 test("a change of the exit status alone is not the same run", async () => {
   const { see } = context();
   await see("./check", textOf(wordsOf(60)), { exitCode: 0 });

@@ -28,7 +28,9 @@ test("failures that are gone or unchanged are named, and a changed one is shown"
   const { see } = agent();
   see("pytest", failures, FAILED);
   const { content } = see("pytest", withOneFixed.replaceAll("assert 2 == 3", "assert 4 == 3"), FAILED);
-  expect(content).toMatch(/since the last run: 1 no longer reported \(\S*test_refuses_overdraw\); 4 remain\]/);
+  expect(content).toMatch(
+    /since the last run: 1 no longer reported \(\S*test_refuses_overdraw\); the count of passing tests is up by 1; 4 remain\]/,
+  );
   expect(content).toMatch(/same failures? as in the last run: .*test_marks_reserved/);
   expect(content).not.toContain("{'status': 'held'} != {'status': 'reserved'}");
   expect(content).toContain("E       assert 4 == 3");
@@ -79,7 +81,7 @@ test("a real runner's rerun names what is gone and shows what is new", () => {
   run(["alpha", "beta", "gamma"]);
   const { stdout, status } = run(["alpha", "gamma", "delta"]);
   expect(status).toBe(1);
-  expect(stdout).toMatch(/since the last run: 1 [a-z ]+ \(beta adds up\); 1 new; 2 remain/);
+  expect(stdout).toMatch(/since the last run: 1 [a-z ]+ \(beta adds up\); .*1 new; 2 remain/);
   for (const name of ["alpha", "gamma"]) expect(stdout).toContain(`${name} adds up`);
   expect(stdout).toContain('"wrong delta"');
 });

@@ -8,6 +8,7 @@ import type { View } from "./view.ts";
 const LINE_OF_PLACE = /(?<=\.\w{1,8}(?::|\(|", line |:line ))\d+(?:[:,]\d+)?|^\s*\d+(?::\d+)?/g;
 const TESTS_BY_OUTCOME =
   /\b(\d+) (?:tests? )?(?:x?pass|x?fail|skip|ignored)|\b(?:pass(?:ed)?|fail(?:ed)?|skipped):? +(\d+)/gi;
+const PASSED_COUNT = /\b(\d+) (?:tests? )?pass|\bpass(?:ed)?:? +(\d+)/gi;
 const FAILED_COUNT = /\b(\d+) (?:fail|error)|\b(?:fail(?:ed|ures)?|errors)[:=]? *(\d+)/gi;
 const TESTS_IN_ALL = /(?:\bRan |Tests run: )(\d+)|\b(\d+) (?:examples?|runs?|tests?),/g;
 const STOPPED_EARLY =
@@ -32,21 +33,25 @@ const RESULTS = {
 /** A worker's name and the share of tests done, which differ from run to run. */
 const RUN_PROGRESS = /^\[gw\d+\] |\[ *\d+%\]/g;
 
+const countIn = (text: string, pattern: RegExp): number =>
+  text.matchAll(pattern).reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
+
+/** The tool's count of passing tests, if just one line of its summary has one. Others may count files, or packages. */
+function passedCount(summary: readonly string[]): number {
+  const [count, ...others] = summary.map((line) => countIn(line, PASSED_COUNT)).filter(Boolean);
+  return others.length ? Number.NaN : count;
+}
+
 function testsRun(summary: readonly string[]): number | undefined {
   const text = summary.join("\n");
-  const counts = [TESTS_BY_OUTCOME, TESTS_IN_ALL]
-    .map((pattern) => [...text.matchAll(pattern)])
-    .find(({ length }) => length);
-  return counts?.reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
+  return countIn(text, TESTS_BY_OUTCOME) || countIn(text, TESTS_IN_ALL) || undefined;
 }
 
 /** Whether each of the digest's failures is one of the tool's, so that counts of them can be stated. */
 function isCountable({ failures, summary }: Digest): boolean {
   if (new Set(failures.map(({ name, place }) => `${name} ${place}`)).size < failures.length) return false;
-  const countIn = (line: string): number =>
-    line.matchAll(FAILED_COUNT).reduce((sum, [, before, after]) => sum + Number(before ?? after), 0);
   // A tool may count files on one line and tests on another, or the tests of each package on a line of its own.
-  const counts = summary.map(countIn);
+  const counts = summary.map((line) => countIn(line, FAILED_COUNT));
   const total = counts.reduce((sum, count) => sum + count, 0);
   return !total || [total, ...counts].includes(failures.length);
 }
@@ -132,5 +137,6 @@ export function progressSince(view: View, { entry, text, untimedLines }: LastRun
   const outcomeOf = (failure: Failure): "passing" | "skipped" | "unreported" =>
     passed.has(failure) ? "passing" : wereSkipped.has(failure) ? "skipped" : "unreported";
   const { passing = [], skipped = [], unreported = [] } = Object.groupBy(gone, outcomeOf);
-  return { passing, skipped, unreported, remaining, added, isCountable: isCountable(view.digest) };
+  const morePassing = passedCount(summary) - passedCount(last.summary) || 0;
+  return { passing, skipped, unreported, morePassing, remaining, added, isCountable: isCountable(view.digest) };
 }

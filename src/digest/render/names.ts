@@ -29,7 +29,7 @@ function entryOf(texts: readonly string[], finding: Finding, shown?: Finding): E
 }
 
 /** `test_a[1]` and `test_a[2]` as `test_a[1, 2]`, or as `test_a[…] ×2` where the cases are long. */
-function withCasesJoined(names: readonly string[]): string[] {
+export function withCasesJoined(names: readonly string[]): string[] {
   return [...Map.groupBy(names, (name) => /^(\w+)\[.*\]$/.exec(name)?.[1] ?? name)].map(([test, cases]) => {
     if (cases.length === 1) return cases[0];
     const joined = cases.map((name) => name.slice(test.length + 1, -1)).join(", ");

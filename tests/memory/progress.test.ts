@@ -42,7 +42,7 @@ const goTest = (results) =>
   textOf([
     ...results.flatMap(([name, result]) => [
       `=== RUN   ${name}`,
-      ...(result === "FAIL" ? ["    a_test.go:9: wrong total"] : []),
+      ...(result === "FAIL" ? [`    a_test.go:9: ${name} got a wrong total`] : []),
       `--- ${result}: ${name} (0.00s)`,
     ]),
     ...Array.from({ length: 60 }, (_, n) => `=== RUN   TestRow${n}\n--- PASS: TestRow${n} (0.00s)`),
@@ -58,6 +58,12 @@ async function goRemark(before, after) {
 
 test("a skipped test is called skipped", async () => {
   expect(await goRemark([["TestSum", "FAIL"]], [["TestSum", "SKIP"]])).toContain("1 now skipped");
+});
+
+test("a test's message is not counted as a failure of its own", async () => {
+  const remark = await goRemark([["TestSum", "FAIL"]], [["TestSum", "PASS"]]);
+  expect(remark).toContain("1 now passes (TestSum)");
+  expect(remark).not.toMatch(/no longer reported|2 remain/);
 });
 
 test("a namesake that always passed is no proof", async () => {

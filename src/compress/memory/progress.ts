@@ -106,6 +106,8 @@ function thatNowHave(
   return new Set([...tests].flatMap(([failure, its]) => (its.length && its.every(hasResult) ? [failure] : [])));
 }
 
+const isTest = ({ name, place }: Failure): boolean => !place || !name.includes(place);
+
 /** Hashes of the failures' names. A diagnostic's has no line number, which moves when lines are added above it. */
 export function namesOf({ untimed, hash }: View, failures: readonly Failure[]): number[] {
   if (!failures.length || failures.length > MOST_FAILURES) return [];
@@ -125,11 +127,13 @@ export function progressSince(view: View, { entry, text, untimedLines }: LastRun
   const ranBefore = testsRun(last.summary);
   if (ranBefore !== undefined && (testsRun(summary) ?? 0) < ranBefore) return undefined;
 
-  const gone = last.failures.filter((_, index) => !isNamed.has(oldNames[index]));
-  const remaining = failures.filter((_, index) => wasNamed.has(names[index]));
-  const added = failures.length - remaining.length;
+  // Beside tests, a failure that has only a place is usually one of their messages, as in `go test -v`.
+  const isCompared = last.failures.some(isTest) ? isTest : (): boolean => true;
+  const gone = last.failures.filter((failure, index) => isCompared(failure) && !isNamed.has(oldNames[index]));
+  const remaining = failures.filter((failure, index) => isCompared(failure) && wasNamed.has(names[index]));
+  const added = failures.filter(isCompared).length - remaining.length;
   // With no count to go by, a new failure may have kept the old ones from being reached.
-  if (ranBefore === undefined && added) return undefined;
+  if (!gone.length || (ranBefore === undefined && !isNamed.isSubsetOf(wasNamed))) return undefined;
 
   const runs = [untimedLines, view.untimedLines()];
   const tests = testsOf(last.failures, runs[0]);
@@ -138,5 +142,13 @@ export function progressSince(view: View, { entry, text, untimedLines }: LastRun
     passed.has(failure) ? "passing" : wereSkipped.has(failure) ? "skipped" : "unreported";
   const { passing = [], skipped = [], unreported = [] } = Object.groupBy(gone, outcomeOf);
   const morePassing = passedCount(summary) - passedCount(last.summary) || 0;
-  return { passing, skipped, unreported, morePassing, remaining, added, isCountable: isCountable(view.digest) };
+  return {
+    passing,
+    skipped,
+    unreported,
+    morePassing,
+    remaining,
+    added,
+    isCountable: failures.every(isCompared) && isCountable(view.digest),
+  };
 }

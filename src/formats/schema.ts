@@ -1,4 +1,4 @@
-/** What a rule does to the lines that it matches. docs/filters.md describes each. */
+/** What a rule does to the lines that it matches. docs/settings.md describes each. */
 export const ACTIONS = [
   "remove",
   "collapse",

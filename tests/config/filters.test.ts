@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { idIn, ROOT, sandbox } from "../support/tc.ts";
 
-const EXAMPLE = readFileSync(join(ROOT, "docs/filters.md"), "utf8").match(/```toml\n([^`]+)/)[1];
+const EXAMPLE = readFileSync(join(ROOT, "docs/settings.md"), "utf8").match(/```toml .*\n([^`]+)/)[1];
 const checks = Array.from({ length: 200 }, (_, index) => `health check ${index} ok\n`).join("");
 const OUTPUT = `${checks}REFUSED web-3: disk is full\n2 of 3 hosts updated\n`;
 

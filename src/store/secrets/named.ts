@@ -20,55 +20,55 @@ const LEAST_FORM: Record<Exclude<NameKind, "cookie">, Record<Syntax, Form>> = {
 const COLOUR = /\x1b\[[\d;]*[mK]/g;
 const LONGEST_NAME = 96;
 const NAME_END = /[\w.-]{1,64}/y;
-const [ESCAPE, SPACE, OPENING_BRACKET, COLON, LESS_THAN, EQUALS, BACKSLASH] = [27, 32, 40, 58, 60, 61, 92];
+const [ESCAPE, SPACE, OPENING_BRACKET, COMMA, COLON, LESS_THAN, EQUALS, BACKSLASH] = [27, 32, 40, 44, 58, 60, 61, 92];
 const QUOTES = [34, 39];
-const GAP_STARTS = Array.from(` \t\r\n"'\\=<>|%\x1b`, (character) => character.charCodeAt(0));
-/** The first three bytes of the words that may stand in a gap. */
-const LEADS_ON = ["bas", "bea", "str", "tok", "val"].map((start) => Buffer.from(start).readUIntBE(0, 3));
-/** Read without colour codes. */
-const GAP = new RegExp(
-  [
-    // What closes the name.
-    /(?:\\*["'])?\]?/,
-    // A second key that holds the value, or a declared type.
-    /(?:(?:<\/\w+>|,)?\s{0,80}(?:\\*["'<])?[Vv]alue(?:\\*["'])?|:? &?(?:str|[Ss]tring)(?= =))?/,
-    // The sign, or what may stand for one.
-    /(?:[ \t]*(?<sign>:=|=>|[:=>|]|%3D|[,(](?= ?\\*["']))(?: [|>]-?\r?\n)?[ \t]*|[ \t]+)/,
-    // What opens the value.
-    /(?:<!\[CDATA\[|b?(?<quote>\\*["']))?(?:(?:[Bb]earer|[Bb]asic|[Tt]oken|Bot|ApiKey) )?/,
-  ]
-    .map((pattern) => pattern.source)
-    .join(""),
-  "y",
-);
+const GAP_STARTS = ` \t\r\n"'\\=<>|%\x1b`;
+const WORD_ENDS = ` \r\n"',;:()[]{}`;
+/** How the words start that may stand in a gap: `basic`, `bearer`, `string`, `token` and `value`. */
+const LEADS_ON = ["bas", "bea", "str", "tok", "val"];
+// The pieces of a gap, in order. They are read without colour codes.
+const CLOSES_NAME = /(?:\\*["'])?\]?/y;
+/** A second key that holds the value, or a declared type. */
+const LEADS_TO_SIGN =
+  /(?:<\/\w+>|,)?\s{0,80}(?:\\*["'<]|Parameter)?[Vv]alue(?:\\*["'])?(?= ?[:=>])|:? &?(?:str|[Ss]tring)(?= =)|/y;
+const SIGN = /[ \t]*(:=|=>|[:=>|]|%3D|[,(](?= ?\\*["']))(?: [|>]-?\r?\n)?[ \t]*|[ \t]+/y;
+const OPENS_VALUE = /(?:<!\[CDATA\[|[b[]?(\\*["'`]))?(?:(?:[Bb]earer|[Bb]asic|[Tt]oken|Bot|ApiKey) )?/y;
 const LONGEST_GAP = 200;
-const BARE = /[^\s"'`\\\x1b]{1,8192}/y;
+/** A longer value without quotes is judged by this much of it. */
+const JUDGED_CHARS = 200;
+const BARE = /[^\s"'`\\\x1b]{1,200}/y;
+const REST_OF_BARE = /[\w+/=.%~-]{0,16000}/y;
 const MAY_BE_VALUE = /(?:[^\s"']|(?<=\\)"){4}|\w+ \w/y;
 const WHOLE_FIELD = /[^\s"'\\\x1b]{12,64}?(?=[\r\n\x1b]|<\/|["'](?:[\s,;})]|$)| -|$)/y;
 const IN_QUOTES: Record<string, RegExp> = {
   '"': /(?:[^"\\\r\n\x1b]|\\.){1,8192}(?=["\x1b])/y,
+  "`": /[^`\s]{1,8192}(?=`(?:[,;)]|\r?\n))/y,
   "'": /[^'\r\n\x1b]{1,8192}(?=['\x1b])/y,
   /** A string within a string, as in JSON that was logged as JSON. */
   escaped: /[^"'\\\r\n\x1b]{1,8192}(?=\\)/y,
 };
 const COOKIE = /[\w.%-]{1,100}=([^\s;"'\\\x1b]{0,4096})(?:; ?)?/y;
 
-/** A name and what stands between it and its value, without colour codes. */
-interface Key {
-  /** The line before the name. */
-  before: string;
-  name: string;
+/** What stands between a name and its value, without colour codes. */
+interface Gap {
   gap: string;
+  /** Nothing if there is only white space. */
   sign?: string;
   /** The quote that opens the value, with any backslashes before it. */
   quote?: string;
+}
+
+interface Key extends Gap {
+  /** The line before the name. */
+  before: string;
+  name: string;
 }
 
 /** Without quotes, a value ends at white space, or where the syntax around it has a separator. */
 function valueAt(text: string, start: number, { before, sign, quote }: Key): string | undefined {
   if (quote) return matchAt(IN_QUOTES[quote] ?? IN_QUOTES.escaped, text, start)?.[0];
   const value = matchAt(BARE, text, start)?.[0] ?? "";
-  if (sign === ">") return /^.*?(?=<\/|\]\]>)/.exec(value)?.[0];
+  if (sign === ">") return /^.*?(?=<\/|\]\]>)|^[\w+/=.-]{200}/.exec(value)?.[0];
   if (/[?&]$/.test(before)) return value.replace(/[&#<>)].*/, "");
   const own = value.replace(/[;&,][\w.-]+[=:].*|;[A-Z][a-z]+$|<\/.*|[,;]+$/, "");
   return /[([{]/.test(own) ? own : own.replace(/[)\]}][)\]},;.:]*$/, "");
@@ -83,7 +83,7 @@ function syntaxOf({ before, name, gap, sign, quote }: Key): Syntax | undefined {
   if (sign === "(" && !/(?:^|\.)(?:set|with)/i.test(name)) return undefined;
   // Test runners print `PASS: name`.
   if (name === "PASS" && gap !== "=") return undefined;
-  if (sign === ">") return /<(?:\w+:)?$/.test(before) || /value/i.test(gap) ? "setting" : undefined;
+  if (sign === ">") return /<(?:\w+:)?$|(?:key|name)="$/.test(before) || /value/i.test(gap) ? "setting" : undefined;
   if (sign && /[:=%]/.test(sign)) return quote || gap === "=" || sign === "%3D" ? "setting" : "field";
   if (name.startsWith("-")) return quote && !sign ? "setting" : "field";
   // A Dockerfile, .netrc and SQL need no sign.
@@ -136,8 +136,9 @@ function cookiesAt(text: string, start: number): Span[] {
 
 function startsGap(first: number, second: number): boolean {
   if (first === COLON) return second !== COLON;
+  if (first === COMMA) return String.fromCharCode(second) === "P"; // CloudFormation's `,ParameterValue=`.
   if (first === OPENING_BRACKET) return QUOTES.includes(second);
-  return GAP_STARTS.includes(first);
+  return GAP_STARTS.includes(String.fromCharCode(first));
 }
 
 /** Nearly all hits end here: the name is of no secret, or only a plain word or a short value follows it. */
@@ -145,10 +146,14 @@ function admits(bytes: Buffer, at: number): boolean {
   const end = nameEnd(bytes, at);
   if (!startsGap(bytes[end], bytes[end + 1])) return false;
   const { text, kind } = nameBefore(bytes, end);
-  // `find` has to read a name that is painted in part, follows an escape such as `\n`, or is a URL's `key`.
+  // `find` has to read a name that is painted in part, follows an escape such as `\n`, or is a bare `key`.
   const start = end - text.length;
   if (!kind)
-    return bytes[end] === ESCAPE || bytes[start - 1] === BACKSLASH || (text === "key" && bytes[end] === EQUALS);
+    return (
+      bytes[end] === ESCAPE ||
+      bytes[start - 1] === BACKSLASH ||
+      (text.length === 3 && (bytes[end] === EQUALS || bytes[start - 1] === SPACE))
+    );
   if (kind === "password" || kind === "cookie") return true;
   let value = end;
   while (value < end + LONGEST_GAP && bytes[value] >= SPACE && !isInName(bytes[value])) value++;
@@ -156,8 +161,12 @@ function admits(bytes: Buffer, at: number): boolean {
   // A token is no word in lower case, unless that word leads on to it.
   let wordEnd = value;
   while (bytes[wordEnd] >= 97 && bytes[wordEnd] <= 122) wordEnd++;
-  const isWord = wordEnd > value + 1 && wordEnd - value < 12 && !isInName(bytes[wordEnd]) && bytes[end] !== LESS_THAN;
-  return !isWord || LEADS_ON.includes((bytes[value] << 16) | (bytes[value + 1] << 8) | bytes[value + 2]);
+  const isWord =
+    wordEnd > value + 1 &&
+    wordEnd - value < 12 &&
+    WORD_ENDS.includes(String.fromCharCode(bytes[wordEnd])) &&
+    bytes[end] !== LESS_THAN;
+  return !isWord || LEADS_ON.includes(String.fromCharCode(bytes[value], bytes[value + 1], bytes[value + 2]));
 }
 
 /** The name that ends at `end` and the line before it, without colour codes: `grep --color` paints part of a name. */
@@ -169,18 +178,22 @@ function splitAtName(text: string, end: number): [before: string, name: string] 
   return [line.slice(0, start), line.slice(start)];
 }
 
+function readGap(text: string): Gap | undefined {
+  const nameEnd = matchAt(CLOSES_NAME, text, 0)?.[0].length ?? 0;
+  const sign = matchAt(SIGN, text, nameEnd + (matchAt(LEADS_TO_SIGN, text, nameEnd)?.[0].length ?? 0));
+  const opening = sign && matchAt(OPENS_VALUE, text, SIGN.lastIndex);
+  return opening ? { gap: text.slice(0, OPENS_VALUE.lastIndex), sign: sign[1], quote: opening[1] } : undefined;
+}
+
 /** The gap that starts at `at`, and where the value after it starts. */
-function gapAt(text: string, at: number): { gap: RegExpExecArray; end: number } | undefined {
+function gapAt(text: string, at: number): (Gap & { end: number }) | undefined {
   const coloured = text.slice(at, at + LONGEST_GAP);
-  if (!coloured.includes("\x1b")) {
-    const gap = matchAt(GAP, coloured, 0);
-    return gap ? { gap, end: at + gap[0].length } : undefined;
-  }
-  const gap = matchAt(GAP, coloured.replace(COLOUR, ""), 0);
-  if (!gap) return undefined;
-  let length = gap[0].length;
-  for (const code of coloured.matchAll(COLOUR)) if (code.index <= length) length += code[0].length;
-  return { gap, end: at + length };
+  const codes = coloured.includes("\x1b") ? [...coloured.matchAll(COLOUR)] : [];
+  const found = readGap(codes.length ? coloured.replace(COLOUR, "") : coloured);
+  if (!found) return undefined;
+  let length = found.gap.length;
+  for (const code of codes) if (code.index <= length) length += code[0].length;
+  return { gap: found.gap, sign: found.sign, quote: found.quote, end: at + length };
 }
 
 function find(text: string, at: number): Span[] | undefined {
@@ -188,12 +201,12 @@ function find(text: string, at: number): Span[] | undefined {
   const found = gapAt(text, afterName);
   if (!found || !matchAt(MAY_BE_VALUE, text, found.end)) return undefined;
   const [before, name] = splitAtName(text, afterName);
-  const kind = name === "key" && /[?&]$/.test(before) ? "maybe" : kindOfName(name);
+  const kind =
+    /^key$/i.test(name) && /[?&]$|(?:api|secret|access|license) $/i.test(before) ? "maybe" : kindOfName(name);
   if (!kind) return undefined;
   if (kind === "cookie") return cookiesAt(text, found.end);
 
-  const { sign, quote } = found.gap.groups ?? {};
-  const key: Key = { before, name, gap: found.gap[0], sign, quote };
+  const key: Key = { before, name, gap: found.gap, sign: found.sign, quote: found.quote };
   const syntax = syntaxOf(key);
   if (!syntax) return undefined;
   const whole =
@@ -207,7 +220,9 @@ function find(text: string, at: number): Span[] | undefined {
   if (form < leastForm(kind, syntax, key, value)) return undefined;
   const end = found.end + value.length;
   const isSecret = key.quote ? isQuotedSecret(value, form) : isBareSecret(value, form, key, text.slice(end, end + 3));
-  return isSecret ? [[found.end, end]] : undefined;
+  if (!isSecret) return undefined;
+  const rest = !key.quote && value.length === JUDGED_CHARS ? matchAt(REST_OF_BARE, text, end)?.[0] : undefined;
+  return [[found.end, end + (rest?.length ?? 0)]];
 }
 
 export const namedValue: SecretRule = { literals: STEMS, admits, find };

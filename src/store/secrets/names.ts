@@ -4,13 +4,13 @@
 export type NameKind = "password" | "token" | "maybe" | "cookie";
 
 /** One of these stands in or at the end of each name that `classify` accepts. `pass` alone is on every line of a test run. */
-export const STEMS = `pwd secret token key auth bearer credential cookie pass= pass: pass" pass' pass\\ pass> pass␣= passw sphrase`;
+export const STEMS = `pwd secret token key auth bearer credential cookie pass= pass: pass" pass' pass\\ pass> pass␣= passw sphrase _pat= _pw=`;
 
 const WORD = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 const PASSWORD =
-  /(?:pass(?:word|wd|phrase)|pwd|secret|(?:^|(?:db|sql|pg|user|admin|root|smtp|mail|ftp|ssh|redis|mq|ldap|proxy|auth|store|key|require) ?)pass)$/;
+  /(?:pass(?:word|wd|phrase)|pwd| pw|secret|(?:^|(?:db|sql|pg|user|admin|root|smtp|mail|ftp|ssh|redis|mq|ldap|proxy|auth|store|key|require) ?)pass)$/;
 const TOKEN =
-  /(?:token|(?:api|access|secret|private|signing|encryption|master|account|license|subscription|auth|app) ?key|^bearer|authorization)$/;
+  /(?:token|(?:api|access|secret|private|signing|encryption|master|account|license|subscription|auth|app) ?key| pat|^bearer|authorization)$/;
 const MAYBE = /(?:\w key|(?:^| )(?:auth|pass|credentials?)|secrets)$/;
 /** Such names are for a place in a list, a row in a table, or something that anyone may know. */
 const NOT_SECRET =

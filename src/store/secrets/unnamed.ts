@@ -96,6 +96,24 @@ const DATA_BLOCK =
   /^( *)(?:- )?"?(?:data|stringData)"?:(?: \{)?\r?\n((?:\1 +.*\n)+)|"(?:data|stringData)\\?": ?\{([^{}]*)\}/gm;
 const DATA_VALUE = /[\w.-]\\?"?: ?\\?["']?([^\s"'\\,|>{][^\s"'\\,]{3,})/g;
 
+/** What stands between one Kubernetes object's `data` and another's `kind`. */
+const OBJECT_BOUNDS = ["\n---", "apiVersion", "kind:", 'kind"', 'kind\\"'];
+
+/** The part of the object whose `kind` is at `at` that can hold its `data`. */
+function objectAround(text: string, at: number): Span {
+  const start = Math.max(0, at - LONGEST_SECRET);
+  const before = text.slice(start, text.lastIndexOf("kind", at));
+  // `apiVersion` may also come straight after `kind`.
+  const end = at + (matchAt(/[^\n,]*,?\s*"?apiVersion/y, text, at)?.[0].length ?? 0);
+  let after = text.slice(end, at + LONGEST_SECRET);
+  let from = 0;
+  for (const bound of OBJECT_BOUNDS) {
+    from += Math.max(0, before.slice(from).lastIndexOf(bound));
+    after = after.split(bound, 1)[0];
+  }
+  return [start + from, end + after.length];
+}
+
 /** Every value in the `data` of a Kubernetes Secret, whatever its key. `kubectl` prints that before `kind`. */
 const kubernetesSecret: SecretRule = {
   literals: ':␣Secret "Secret',
@@ -104,21 +122,15 @@ const kubernetesSecret: SecretRule = {
   find(text, at) {
     const kind = matchAt(/(?<=kind|kind\\?": ?\\?)(?:: |")Secret(?:\\?"|\r?\n)/y, text, at);
     if (!kind) return undefined;
-    const from = Math.max(0, at - LONGEST_SECRET);
-    const around = text.slice(from, at + LONGEST_SECRET);
-    return Array.from(around.matchAll(DATA_BLOCK)).flatMap((block) => {
-      const [start, end] = [from + block.index, from + block.index + block[0].length];
-      const between = end <= at ? text.slice(end, at) : text.slice(at, start);
-      if (/^---|apiVersion|kind\\?"?: ?\S/m.test(between.replace(/^.*\n *"?apiVersion.*/, ""))) return [];
-      return Array.from(block[0].matchAll(DATA_VALUE))
+    const [from, to] = objectAround(text, at);
+    return Array.from(text.slice(from, to).matchAll(DATA_BLOCK)).flatMap((block) =>
+      Array.from(block[0].matchAll(DATA_VALUE))
         .filter(([, value]) => !/^[$<]/.test(value))
-        .map(
-          ({ 0: pair, 1: value, index }): Span => [
-            start + index + pair.length - value.length,
-            start + index + pair.length,
-          ],
-        );
-    });
+        .map(({ 0: pair, 1: value, index }): Span => {
+          const end = from + block.index + index + pair.length;
+          return [end - value.length, end];
+        }),
+    );
   },
 };
 
@@ -130,6 +142,14 @@ export const UNNAMED_RULES: readonly SecretRule[] = [
   // The base64 of `-----BEGIN`, which starts certificates too.
   rule("LS0tLS1CRUdJTi", /LS0t[A-Za-z\d+/]{40,16384}={0,2}/y, (value) => atob(value.slice(0, 44)).includes("PRIVATE")),
   rule("IDENTIFIED␣BY identified␣by", /(?<=(?:user|grant) .{1,200})IDENTIFIED BY '([^'\n]{1,512})(?=')/iy, isLiteral),
+  // Go's form of a database's address, `user:password@tcp(host)`, which has no scheme.
+  {
+    literals: "@tcp(",
+    find(text, at) {
+      const password = /\w:([^\s:"']+)$/.exec(lineBefore(text, at, 200))?.[1];
+      return password && isLiteral(password) ? [[at - password.length, at]] : undefined;
+    },
+  },
   // Signed URLs of Azure, AWS and Google Cloud.
   rule("&sig= -Signature=", /(?:&sig|(?<=X-Amz|X-Goog)-Signature)=([\w%+/=-]{20,1024})/y),
   // JSON Web Tokens, and the base64 of Docker's `{"auths":`.
@@ -144,6 +164,6 @@ export const UNNAMED_RULES: readonly SecretRule[] = [
   rule("npm_", /npm_[A-Za-z\d]{36}/y),
   rule("pypi-AgE", /pypi-AgE[\w-]{50,1024}/y),
   rule("rk_live_ sk_live_ sk_test_", /[rs]k_(?:live|test)_[A-Za-z\d]{20,255}/y),
-  rule("sk-", /sk-(?:ant|proj)-[\w-]{20,512}|\bsk-[\w-]{32,512}/y, isRandom),
+  rule("sk-", /sk-(?:ant|proj)-[\w-]{20,512}|(?<![\w-])sk-[\w-]{32,512}/y, isRandom),
   rule("xox", /xox[abeprs]-\d[A-Za-z\d-]{16,255}/y),
 ];

@@ -11,7 +11,7 @@ export interface Launch {
 
 function throughCmd(cmd: string, line: string): Launch {
   if (/[\r\n]/.test(line)) throw new UserError("cmd.exe cannot take a line break, and would drop what follows it");
-  return { cmd: [cmd, "/d", "/s", "/v:off", "/c", `"${line}"`], windowsVerbatimArguments: true };
+  return { cmd: [cmd, "/d", "/s", "/e:on", "/v:off", "/c", `"${line}"`], windowsVerbatimArguments: true };
 }
 
 /** How to start `argv` so that each argument arrives as it is, also in a batch file such as `npm.cmd`. */

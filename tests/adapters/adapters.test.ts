@@ -72,7 +72,8 @@ for (const sdk of MOCKED) {
       expect(converse([MAKE], {}, box).requests.at(-1)).toEqual([LOG]);
     });
 
-    test.if(sdk === "openai-agents")("an agent that is handed the conversation can fetch hidden lines", () => {
+    if (sdk !== "openai-agents") return;
+    test("an agent that is handed the conversation can fetch hidden lines", () => {
       const { requests } = converse([MAKE, ["transfer_to_second", {}], ["tc_show", { range: "1-1" }]]);
       expect(requests.at(-1).at(-1)).toBe("copied block 0\n");
     });
@@ -145,7 +146,7 @@ describeAll("the adapter for the Claude Agent SDK", () => {
 
 describeAll("the adapters' types", () => {
   const tsc = (box, ...args) =>
-    outputOf(box.exec([process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...args]));
+    box.exec([process.execPath, join(ROOT, "node_modules/typescript/bin/tsc"), ...args]).stdout;
 
   test("fit the SDKs, in a user's program", () => {
     const flags = [
@@ -159,7 +160,8 @@ describeAll("the adapters' types", () => {
       "--types",
       "node",
     ];
-    expect(tsc(newProject(), ...flags, "typed.ts")).toBe("");
+    const printed = tsc(newProject(), ...flags, "--listFiles", "typed.ts");
+    expect([printed.includes("adapters/ai.d.ts"), printed.match(/.*error TS.*/g)]).toEqual([true, null]);
   });
 
   test("fit the SDKs, in their own source", () => {
@@ -173,6 +175,9 @@ describeAll("the adapters' types", () => {
       compilerOptions: { ...compilerOptions, paths },
       include: ["src/frontends/library/adapters", "src/assets.d.ts"],
     };
-    expect(tsc(box, "--project", box.write("checkout/tsconfig.json", JSON.stringify(config)))).toBe("");
+    const printed = tsc(box, "--listFiles", "--project", box.write("checkout/tsconfig.json", JSON.stringify(config)));
+    expect(printed).toContain("node_modules/langchain/");
+    // `npm run typecheck` answers for the files that the adapters import.
+    expect(printed.match(/.*\/adapters\/.*error.*/g)).toBeNull();
   });
 });

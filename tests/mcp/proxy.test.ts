@@ -153,7 +153,7 @@ test.each(["2025-11-25", "2026-07-28"])("the official client works through it at
   expect(await mcp.toolNames()).toContain("tc_show");
   const { text } = await mcp.call("compress", { content: LOG, passthrough: true });
   expect((await mcp.call("tc_show", { id: idIn(text) })).text).toBe(LOG);
-  expect((await mcp.call("tc_help", { name: "map" })).text).toContain("repository");
+  expect((await mcp.call("tc_help", { name: "map" })).text).toContain("definitions");
 });
 
 describe("the server's process", () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { IS_WINDOWS } from "../../src/system/windows.ts";
 import { ERROR, LOG } from "../dist/support.ts";
 import { connect, idIn as mcpIdIn, until } from "../mcp/support.ts";
 import { idIn } from "../support/tc.ts";
@@ -49,10 +50,12 @@ describeWine("tc run on Windows", () => {
 
   test("arguments and input arrive as they are, also through a batch file", async () => {
     const box = await wineBox(FILES);
-    const words = ["a b", "", "x&echo injected", "é語", "back\\", "trailing space\\", "(^|)"];
-    const direct = [...words, 'say "hi"', "%OS%"];
+    const words = ["a b", "", "x&echo injected", "é語", "back\\", "trailing space\\", "(^|)", 'say "hi" & exit'];
+    const direct = [...words, "%OS%"];
+    // Wine's cmd lacks the rule by which a % survives a batch file.
+    const throughBatch = IS_WINDOWS ? direct : words;
     expect(JSON.parse(box.tc(["run", "bun", "args.js", ...direct]).stdout)).toEqual(direct);
-    expect(JSON.parse(box.tc(["run", ".\\args.cmd", ...words]).stdout)).toEqual(words);
+    expect(JSON.parse(box.tc(["run", ".\\args.cmd", ...throughBatch]).stdout)).toEqual(throughBatch);
     expect(box.tc(["run", ".\\args.cmd", "a\nb"])).toMatchObject({ status: 126, stdout: "" });
     expect(box.tc(["run", "bun", "-e", "console.log(await Bun.stdin.text())"], { input: "y" }).stdout).toBe("y\n");
   });

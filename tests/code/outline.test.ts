@@ -68,6 +68,7 @@ test.each([
   ["a.jsonl", '{"a":1}\n\n{"a":2}\n', '[2 records, one a line; the first has:]\n1 "a": 1\n'],
   ["a.json", '{\n"a": 1,\n"b": }', "[not valid JSON at line 3]"],
   ["a.yaml", "kind: A\n---\nkind: B\n", "1 [document]\n1   kind: A\n3 [document]\n3   kind: B\n"],
+  ["a.lua", "local a = {\n  b = function(c)\n  end,\n  end,", "2-3   b = function(c)"],
   ["a.xml", "<a>\n<b>\n</a>\n", "[<b> at line 2 is not closed]"],
   ["a.scss", "a {\n  b { c: d }\n", "[a brace at line 1 has no partner]"],
   ["a.yaml", "a:\n\tb: 1\n", "[line 2 is indented with a tab"],

@@ -17,7 +17,9 @@ const ending: Part = (node) => {
 const LOOSE_PARTS = /^(external|late|var|(const|final)_builtin|\w*_type|type_(identifier|arguments)|[?.])$/;
 const opening: Part = (node) => {
   let first = memberOf(node);
-  while (LOOSE_PARTS.test(first.previousSibling?.type ?? "")) first = first.previousSibling as Node;
+  for (let at = first.previousSibling; at && !at.isMissing && LOOSE_PARTS.test(at.type); at = at.previousSibling) {
+    first = at;
+  }
   return first;
 };
 

@@ -183,13 +183,16 @@ function trimEnd(text: string, from: number, to: number): number {
   return end;
 }
 
+const isCode = (node: Node): boolean => node.isError || (!node.isExtra && node.startIndex < node.endIndex);
+
 /** An indented block takes in the comments that follow its last statement. */
 function endWithoutComments(node: Node): number {
   for (let at = node; ; ) {
-    let last = at.lastChild;
-    while (last && (last.isExtra || last.startIndex === last.endIndex) && !last.isError) last = last.previousSibling;
+    const { lastChild } = at;
+    // Not by `previousSibling`, which goes in circles among the empty nodes that stand for missing tokens.
+    const last = lastChild && isCode(lastChild) ? lastChild : at.children.findLast(isCode);
     // A node may end in a token that is no child of it, such as the quotes of a Scala string.
-    if (last && last.id === at.lastChild?.id && last.endIndex < at.endIndex) return at.endIndex;
+    if (last && last === lastChild && last.endIndex < at.endIndex) return at.endIndex;
     if (!last?.childCount) return (last ?? at).endIndex;
     at = last;
   }

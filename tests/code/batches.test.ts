@@ -135,6 +135,10 @@ func Long() {\n${steps}}\n`,
     expect(symbol("Main.hs:1")).toBe("[Main.hs:1 around line 1]\n1\tmain = pure ()\n");
   });
 
+  test("says so when a file is given in place of a name", () => {
+    expect(symbol("cmd/tool.go")).toStartWith("[cmd/tool.go is a file: add a line");
+  });
+
   test("takes folders at the end, or after --in", () => {
     expect(places("Serve", "add", "cmd", "lib")).toEqual(["cmd/tool.go:3", "lib/cart.js:4"]);
     expect(JSON.parse(symbol("Serve", "lib", "--in", "cmd", "--json")).missing).toEqual(["lib"]);

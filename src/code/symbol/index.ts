@@ -92,7 +92,11 @@ class Lookup {
       return { matches: [], note: error.message };
     }
     const answer = this.named(query, await this.everywhere(), this.where.join(", "));
-    this.hasMissedAName ||= !answer.matches.length;
+    if (answer.matches.length) return answer;
+    if (languageOf(query) && (await this.filesCalled(query).catch(() => [])).length) {
+      return { matches: [], note: `${query} is a file: add a line, as in ${query}:12, or outline it` };
+    }
+    this.hasMissedAName = true;
     return answer;
   }
 

@@ -20,9 +20,10 @@ export class HashTable {
   mask: u32;
   used: u32;
 
-  static create(): HashTable {
+  /** `capacity` is a power of two. */
+  static create(capacity: u32 = 256): HashTable {
     const table = changetype<HashTable>(scratch(offsetof<HashTable>()));
-    table.allocate(256);
+    table.allocate(capacity);
     return table;
   }
 

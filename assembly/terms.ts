@@ -18,6 +18,11 @@ function stemEnd(start: usize, end: usize): usize {
   if (end - start > 5 && endsWith(end, 0x676e69 /* ing */, 3)) end -= 3;
   else if (end - start > 4 && endsWith(end, 0x6465 /* ed */, 2)) end -= 2;
   else if (end - start > 3 && endsWith(end, 0x65 /* e */, 1)) end--;
+  if (end - start > 5 && (endsWith(end, 0x7265 /* er */, 2) || endsWith(end, 0x726f /* or */, 2))) end -= 2;
+  else if (end - start > 6 && endsWith(end, 0x6e6f69 /* ion */, 3)) end -= 3;
+  else if (end - start > 4 && (endsWith(end, 0x69 /* i */, 1) || endsWith(end, 0x79 /* y */, 1))) end--;
+  // "logg" of "logging" and "logger" is "log".
+  if (end - start > 3 && byteAt(end - 1) === byteAt(end - 2)) end--;
   return min(end, start + STEM_LETTERS);
 }
 

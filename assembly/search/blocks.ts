@@ -101,7 +101,6 @@ function closeOuter(line: i32, syntax: Syntax): bool {
       block.isInSignature |= <i32>!block.hasBraces;
       return true;
     }
-    if (first === 0x23 /* # */ && syntax === Syntax.Slashes && !isLevel) return true;
     if (block.hasBraces && !isEnd) {
       // Inside braces only a definition counts: a label is not indented, and nor are a namespace's members.
       if (isLevel && block.kind === Kind.Type) return false;
@@ -123,7 +122,7 @@ function followSignature(syntax: Syntax): void {
 
 function isDecorator(): bool {
   const first = byteAt(codeStart);
-  const isTemplate = load<u64>(codeStart) === 0x6574616c706d6574;
+  const isTemplate = load<u64>(codeStart) === 0x6574616c706d6574 /* template */ && identifierEnd(codeStart) === codeStart + 8;
   return (
     first === 0x40 /* @ */ ||
     load<u16>(codeStart) === 0x5b23 /* #[ */ ||
@@ -137,7 +136,15 @@ let leadIn = -1;
 /** The indentation of a decorator that may go on, or -1. */
 let decoratorIndent = -1;
 
+/** A preprocessor's line is seldom indented with the definition that it is in, and does not end that. */
+function isDirectiveInside(): bool {
+  if (byteAt(codeStart) !== 0x23 /* # */ || byteAt(codeStart + 1) === 0x5b /* [ */ || open < 0) return false;
+  const block = result.at(open);
+  return indent < block.indent || (indent === block.indent && block.hasBraces !== 0 && block.kind === Kind.Function);
+}
+
 function takeCode(text: usize, line: i32, syntax: Syntax): void {
+  if (syntax === Syntax.Slashes && isDirectiveInside()) return;
   if (decoratorIndent >= 0 && (indent > decoratorIndent || byteAt(codeStart) === 0x29)) return;
   decoratorIndent = -1;
   const goesOn = closeOuter(line, syntax) || (open >= 0 && result.at(open).isInSignature !== 0);
@@ -152,6 +159,7 @@ function takeCode(text: usize, line: i32, syntax: Syntax): void {
   } else if (!goesOn && isDecorator()) {
     if (opensBracket(byteAt(codeEnd - 1)) || byteAt(codeEnd - 1) === 0x2c) decoratorIndent = indent;
     if (leadIn < 0) leadIn = line;
+    lastFilled = line;
     return;
   }
   followSignature(syntax);

@@ -24,6 +24,9 @@ function identifierLanes(at: usize): u64 {
   return <u64>i8x16.bitmask(v128.or(v128.or(letters, digits), v128.or(underscores, bytes)));
 }
 
+/** How many identifiers `findIdentifiers` last found. */
+export let identifierCount = 0;
+
 /** The addresses at which identifiers start and end, in turn, and then 0. */
 export function findIdentifiers(text: usize, end: usize): usize {
   const edges = scratch((end - text + 2) * 4);
@@ -37,6 +40,7 @@ export function findIdentifiers(text: usize, end: usize): usize {
   }
   if (count & 1) setWord(edges, count++, <i32>end);
   setWord(edges, count, 0);
+  identifierCount = count >> 1;
   return edges;
 }
 

@@ -131,7 +131,7 @@ function skipCode(at: usize, syntax: Syntax): usize {
       isOpenComment = false;
       at = opener ? skipOpen(at + 1) : at + 1;
     } else if (byte === DOUBLE_QUOTE || byte === SINGLE_QUOTE) {
-      if (isTriple(at, byte) && byteAt(at + 3) !== byte) {
+      if (isTriple(at, byte) && (syntax === Syntax.Hashes || byteAt(at + 3) !== byte)) {
         opener = byte;
         // A docstring stands alone, after at most a prefix such as `r` or Elixir's `@doc`.
         isOpenComment = syntax === Syntax.Hashes && (at - codeStart <= 1 || byteAt(codeStart) === 0x40);

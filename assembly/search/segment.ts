@@ -8,7 +8,7 @@ import { Bytes, releaseScratch, scratch, setWord, wordAt, zeroedScratch } from "
 import { isLoneCharacter, readTerm, term } from "../terms";
 import { findDefinitions } from "./blocks";
 import { Kind } from "./heads";
-import { findIdentifiers, hasTerms, KEY_BITS, keyOf, wholeKey } from "./identifiers";
+import { findIdentifiers, hasTerms, identifierCount, KEY_BITS, keyOf, wholeKey } from "./identifiers";
 import { Syntax } from "./lines";
 
 const BUCKETS = 1 << (KEY_BITS - 16);
@@ -54,22 +54,52 @@ function flagAll(start: usize, end: usize, flags: i32): void {
   }
 }
 
-/** Most identifiers repeat, so they are counted first and each is cut into terms once. Returns the count of terms. */
+/** Equal only for equal identifiers, as far as a hash can be. Up to 16 bytes it takes no branch, which is most. */
+function quickHash(start: usize, end: usize): u64 {
+  const length = end - start;
+  if (length > 16) return hashBytes(start, end);
+  const head = load<u64>(start) << ((<u64>(8 - min<usize>(length, 8))) << 3);
+  return (head ^ (select<u64>(load<u64>(end - 8), 0, length > 8) * 0xc2b2ae3d27d4eb4f + length)) * 0x9e3779b97f4a7c15;
+}
+
+/** A distinct identifier of the current file. */
+@unmanaged
+class Tally {
+  hash: u64;
+  count: i32;
+  edge: usize;
+}
+
+/**
+ * Most identifiers repeat, so they are counted first and each is cut into terms once. Returns the count of terms.
+ * This loop is most of a first search, so it has a table of its own, which is sized never to grow.
+ */
 function addText(text: usize, length: usize): i32 {
   const edges = findIdentifiers(text, text + length);
-  const distinct = HashTable.create();
-  const counts = scratch(length * 2 + 4);
+  const bits = 33 - clz(identifierCount | 1);
+  const slots = zeroedScratch(4 << bits);
+  const first = scratch(identifierCount * offsetof<Tally>());
+  let next = first;
   for (let edge = edges; wordAt(edge, 0); edge += 8) {
-    const known = <i32>distinct.used;
-    const index = distinct.first(hashBytes(wordAt(edge, 0), wordAt(edge, 1)), known);
-    // The distinct identifiers' edges take the place of those already read.
-    if (index === known) store<u64>(edges + index * 8, load<u64>(edge));
-    setWord(counts, index, index === known ? 1 : wordAt(counts, index) + 1);
+    const hash = quickHash(wordAt(edge, 0), wordAt(edge, 1));
+    let slot = <i32>(hash >> (64 - bits));
+    while (wordAt(slots, slot) && changetype<Tally>(wordAt(slots, slot)).hash !== hash) slot = (slot + 1) & ((1 << bits) - 1);
+    if (wordAt(slots, slot)) changetype<Tally>(wordAt(slots, slot)).count++;
+    else {
+      const tally = changetype<Tally>(next);
+      tally.hash = hash;
+      tally.count = 1;
+      tally.edge = edge;
+      setWord(slots, slot, <i32>next);
+      next += offsetof<Tally>();
+    }
   }
+  // An identifier brings about two new keys, and a table is kept under half full.
+  places = HashTable.create(4 << (32 - clz(<i32>((next - first) / offsetof<Tally>()) | 31)));
   let terms = 0;
-  for (let index = 0; index < <i32>distinct.used; index++) {
-    const count = wordAt(counts, index);
-    terms += count * addIdentifier(wordAt(edges, index * 2), wordAt(edges, index * 2 + 1), count, 0);
+  for (let at = first; at < next; at += offsetof<Tally>()) {
+    const tally = changetype<Tally>(at);
+    terms += tally.count * addIdentifier(wordAt(tally.edge, 0), wordAt(tally.edge, 1), tally.count, 0);
   }
   return terms;
 }
@@ -88,7 +118,6 @@ export function addToSegment(
   length: usize,
   syntax: Syntax,
 ): i32 {
-  places = HashTable.create();
   entries.length = 0;
   const terms = addText(text, length);
   flagAll(path, path + pathLength, IN_PATH);

@@ -1,12 +1,11 @@
-// Measures outlines and maps on the standard libraries of the installed Python and Go.
-// usage: bun tests/bench/code.ts [size] [speed] [map]
+// Measures outlines on the standard libraries of the installed Python and Go.
+// usage: bun tests/bench/code.ts [size] [speed]
 // SKIMREAD=/path/to/skimread adds that tool to the speed comparison.
-import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { loadText } from "../../src/code/source.ts";
-import { walkFiles } from "../../src/code/walk.ts";
 import { TC } from "../support/tc.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "tc-bench-"));
@@ -21,8 +20,6 @@ function run(argv, input) {
 
 const pythonLibrary = () => run(["python3", "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"]).trim();
 const goLibrary = () => join(run(["go", "env", "GOROOT"]).trim(), "src");
-const sources = (root, extension, leftOut) =>
-  walkFiles(root).filter((path) => path.endsWith(extension) && !leftOut.test(path));
 const percent = (part, whole, digits) => `${((100 * part) / whole).toFixed(digits)}%`;
 
 /** The least time of each case in milliseconds. The cases take turns, so that they share the machine's noise. */
@@ -58,21 +55,6 @@ const PARTS = {
       const times = race(20, { uncached: { argv, before: dropCache }, cached: { argv }, ...peer });
       console.log(`${file}, ${loadText(file).split("\n").length - 1} lines: ${times}`);
     }
-  },
-  map() {
-    const [root, project] = [goLibrary(), join(scratch, "project")];
-    const paths = sources(root, ".go", /(^|\/)testdata\//).slice(-5000);
-    for (const path of paths) cpSync(join(root, path), join(project, path));
-    const argv = [TC, "map", project];
-    console.log(`map of ${paths.length} files: ${race(1, { cold: { argv, before: dropCache } })}`);
-    console.log(
-      race(7, {
-        warm: { argv },
-        "with a query": { argv: [...argv, "--query", "tls handshake timeout"] },
-        "after an edit": { argv, before: () => appendFileSync(join(project, paths[0]), "\n") },
-        symbol: { argv: [TC, "symbol", "Server.Shutdown", project] },
-      }),
-    );
   },
 };
 

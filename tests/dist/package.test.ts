@@ -33,6 +33,10 @@ function expectLibrary(box, runtime) {
     found: `1701\t${ERROR}\n`,
     end: "copied block 2999\n",
     names: ["greet"],
+    searched: "build.log",
+    used: true,
+    lines: 1,
+    missing: ["greet_nobody"],
     isUserError: true,
   });
 }

@@ -6,15 +6,17 @@ import { byChance, type Ranked, type RankedFile } from "./rank.ts";
 
 /** One block competes for each this many tokens of the budget. */
 const TOKENS_PER_BLOCK = 70;
-const WHOLE_LINES = 12;
-const STRETCH_LINES = 5;
+const WHOLE_LINES = 10;
+const STRETCH_LINES = 4;
 /** What a line with no word of the query is worth, beside the best line of its block. */
 const PLAIN_LINE = 0.15;
+/** Above 1, the best lines of a block stand out more. */
+const SHARPNESS = 1;
 const COMMENT_LINE = 0.3;
 /** At 1, a block's chance would be spread over its lines; below it, a long block's lines are worth a little more. */
 const SPREAD = 0.7;
 /** Below 1, the budget goes to more blocks than their chances alone would give it to. */
-const FOCUS = 1.0;
+const FOCUS = 0.5;
 const HEADER_TOKENS = 12;
 const GAP_TOKENS = 6;
 /** A gap of up to this many lines is closed: its marker costs nearly as much, and reads worse. */
@@ -25,7 +27,9 @@ const MOST_SIGNATURE_LINES = 3;
 /** A longer line is data or minified code, and is left as a gap. */
 const LONGEST_LINE = 600;
 /** Of a huge block, only the stretches that start at its best lines are tried. */
-const MOST_STARTS = 200;
+const MOST_STARTS = 120;
+
+const NOTHING = { from: 0, to: 0, cost: 0, value: 0 };
 
 export interface Excerpt {
   ranked: Ranked;
@@ -46,7 +50,7 @@ function worthsOf({ file, block, chance }: Ranked): Float32Array {
     const line = block.start + at;
     const [owner, kind] = [blocks.ownerOf(line), blocks.kindOf(line)];
     const counts = kind !== "blank" && (owner === block.index || blocks.headOf(owner) === line);
-    worths[at] = counts ? (PLAIN_LINE + Math.min(1, worths[at] / best)) * (kind === "comment" ? COMMENT_LINE : 1) : 0;
+    worths[at] = counts ? (PLAIN_LINE + Math.min(1, worths[at] / best) ** SHARPNESS) * (kind === "comment" ? COMMENT_LINE : 1) : 0;
     total += worths[at];
   }
   for (const { line, weight } of pointedLines)
@@ -59,11 +63,11 @@ function worthsOf({ file, block, chance }: Ranked): Float32Array {
 class Offer implements Excerpt {
   readonly lines = new Set<number>();
   /** The lines to show next, and their worth per token. */
-  next = { lines: [] as number[], cost: 0, value: 0 };
+  next = NOTHING;
   private readonly costs: Float32Array;
   private readonly worths: Float32Array;
   private readonly starts: number[];
-  private readonly signature: number[] = [];
+  private readonly signatureEnd: number;
   private readonly headerCost: number;
 
   constructor(
@@ -80,53 +84,60 @@ class Offer implements Excerpt {
     if (starts.length > MOST_STARTS) starts.sort((a, b) => this.worths[b] - this.worths[a]).length = MOST_STARTS;
     // A stretch opens one line before the match, which is often the condition that leads to it.
     this.starts = starts.map((at) => block.start + Math.max(0, at - 1));
-    const last =
-      block.kind === "lines" ? 0 : Math.min(signatureEnd(file.blocks, block), block.head + MOST_SIGNATURE_LINES - 1);
-    for (let line = block.head; line <= last; line++) this.signature.push(line);
+    const last = Math.min(signatureEnd(file.blocks, block), block.head + MOST_SIGNATURE_LINES - 1);
+    this.signatureEnd = block.kind === "lines" ? 0 : last;
   }
 
   /** Finds the best lines that are not shown yet and cost at most `budget`. */
   choose(budget: number): void {
     const { start, head, end } = this.ranked.block;
-    this.next = { lines: [], cost: 0, value: 0 };
+    this.next = NOTHING;
+    if (budget <= (this.lines.size ? 0 : this.headerCost)) return;
     if (end - head < WHOLE_LINES) this.consider(head - start > STRETCH_LINES ? head : start, end, budget);
     for (const length of [STRETCH_LINES, 2]) {
       if (this.next.value) return;
-      for (const first of this.starts) this.consider(first, Math.min(end, first + length - 1), budget);
+      for (const first of this.starts) {
+        if (!this.shown[first + 1] || !this.shown[first]) this.consider(first, Math.min(end, first + length - 1), budget);
+      }
     }
   }
 
+  /** The signature comes with whatever is shown first. */
   private isShown(line: number): boolean {
-    return this.shown[line] === 1 || this.signature.includes(line);
+    return this.shown[line] === 1 || (line >= this.ranked.block.head && line <= this.signatureEnd);
+  }
+
+  /** Calls `visit` with the place in the block of each line that the stretch would add. */
+  private forNewLines(from: number, to: number, visit: (at: number) => void): void {
+    const { start, head } = this.ranked.block;
+    const offer = (line: number): void => {
+      if (!this.shown[line] && this.costs[line - start] >= 0) visit(line - start);
+    };
+    for (let line = head; line <= this.signatureEnd; line++) if (line < from || line > to) offer(line);
+    for (let line = from; line <= to; line++) offer(line);
   }
 
   private consider(first: number, last: number, budget: number): void {
     const { start, end } = this.ranked.block;
-    let [from, to] = [first, last];
+    let from = first;
+    let to = last;
     for (let gap = 1; gap <= SMALL_GAP; gap++) {
       if (first - gap > start && this.isShown(first - gap - 1)) from = first - gap;
       if (last + gap === end || (last + gap < end && this.isShown(last + gap + 1))) to = last + gap;
     }
-    const lines = this.lines.size
-      ? []
-      : this.signature.filter((line) => !this.shown[line] && (line < from || line > to));
-    for (let line = from; line <= to; line++) if (!this.shown[line] && this.costs[line - start] >= 0) lines.push(line);
     const isJoined = this.isShown(from - 1) || this.isShown(to + 1) || (from === start && to === end);
-    let [cost, worth] = [(this.lines.size ? 0 : this.headerCost) + (isJoined ? 0 : GAP_TOKENS), 0];
-    for (const line of lines) {
-      cost += Math.abs(this.costs[line - start]);
-      worth += this.worths[line - start];
-    }
-    if (cost <= budget && worth / cost > this.next.value) {
-      this.next = { lines: lines.filter((line) => this.costs[line - start] >= 0), cost, value: worth / cost };
-    }
+    let cost = (this.lines.size ? 0 : this.headerCost) + (isJoined ? 0 : GAP_TOKENS);
+    let worth = 0;
+    this.forNewLines(from, to, (at) => {
+      cost += this.costs[at];
+      worth += this.worths[at];
+    });
+    if (cost <= budget && worth / cost > this.next.value) this.next = { from, to, cost, value: worth / cost };
   }
 
   take(): void {
-    for (const line of this.next.lines) {
-      this.lines.add(line);
-      this.shown[line] = 1;
-    }
+    this.forNewLines(this.next.from, this.next.to, (at) => this.lines.add(this.ranked.block.start + at));
+    for (const line of this.lines) this.shown[line] = 1;
   }
 }
 

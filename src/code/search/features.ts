@@ -34,7 +34,7 @@ export interface Candidate {
   features: Features;
 }
 
-const BLOCKS_PER_FILE = 10;
+const BLOCKS_PER_FILE = 16;
 const FOLLOWED_LINKS = 4;
 const MOST_PHRASE_HITS = 5;
 /** Keeps a feature near 0 when even the best candidate has next to nothing of it. In units of one term's weight. */
@@ -193,6 +193,7 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     namePairs: score(SCORE.name, pairs),
     lineTitle: score(SCORE.line, title),
     linePairs: score(SCORE.line, pairs),
+    outerTitle: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + title)),
     outerName: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + whole)),
   });
   const bestIn = new Map<CandidateFile, number>();
@@ -209,6 +210,8 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     features.hasPhrase = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
     features.length = Math.log(1 + scoreOf(file, block.index, SCORE.terms) / 10) / 4;
     features.isFunction = Number(block.kind === "function");
+    features.isValue = Number(block.kind === "value");
+    features.isMember = Number(block.parent >= 0);
     features.isType = Number(block.kind === "type");
     features.isDeclaration = Number(block.kind === "declaration");
   }

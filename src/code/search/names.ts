@@ -11,7 +11,7 @@ const QUALIFIER = /(\w+)(?:\.prototype)?(?:\.|::?)~?$/;
 export function qualifiedName(blocks: Blocks, { kind, name, head, parent }: Block): string {
   if (kind === "lines" || kind === "heading" || kind === "test") return condensed(name, LONGEST_NAME);
   const line = blocks.lines(head).slice(0, 500);
-  const before = line.slice(0, Math.max(0, line.search(new RegExp(`(?<!\\w)${RegExp.escape(name)}\\s*[(=]`))));
+  const before = line.slice(0, Math.max(0, line.lastIndexOf(name, line.search(/[(=]|$/))));
   const outer = parent < 0 ? undefined : blocks.at(parent);
   const written = (RECEIVER.exec(line) ?? QUALIFIER.exec(before))?.[1];
   // A namespace or a test's title would lengthen every name in the file, and tell none from another.

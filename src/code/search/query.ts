@@ -148,6 +148,6 @@ export function readQuery(raw: string, index: WordIndex): Query {
 }
 
 /** Inverse document frequency. In a small project even a word that every file has still tells blocks apart. */
-function rarity(holders: number, files: number): number {
+export function rarity(holders: number, files: number): number {
   return holders ? Math.log(1 + (files + 5) / (holders + 0.5)) - 0.4 : 0;
 }

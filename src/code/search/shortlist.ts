@@ -3,7 +3,7 @@ import { CHANNELS, identifiersIn } from "../../kernel/search.ts";
 import type { Role } from "../index/files.ts";
 import { countIn, isInName, isInPath } from "../index/segment.ts";
 import type { WordIndex } from "../index/word-index.ts";
-import { CHANNEL, type Mention, type Query } from "./query.ts";
+import { CHANNEL, type Mention, type Query, rarity } from "./query.ts";
 
 const SATURATION = 1.5;
 const LENGTH_WEIGHT = 0.8;
@@ -41,6 +41,10 @@ function sumsOf(query: Query, index: WordIndex): Float32Array {
   for (let file = 0; file < index.count; file++) total += index.lengths[file];
   const perTerm = (LENGTH_WEIGHT * index.count) / Math.max(1, total);
   for (const [entry, { files, postings }] of query.holders.entries()) {
+    // A word may be in every file's text and still in one file's path, or one definition's name.
+    const [inNames, inPaths] = [isInName, isInPath].map(
+      (isIn) => rarity(postings.filter(isIn).length, index.count) / (rarity(files.length, index.count) || 1),
+    );
     for (let channel = 0; channel < CHANNEL.pairs; channel++) {
       const weight = query.weights[entry * CHANNELS + channel];
       for (let at = 0; weight && at < files.length; at++) {
@@ -48,8 +52,8 @@ function sumsOf(query: Query, index: WordIndex): Float32Array {
         const count = countIn(posting);
         const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
         sums[file * SUMS + FIELD.text + channel] += (weight * count * (SATURATION + 1)) / (count + SATURATION * norm);
-        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += (weight * 4) / (3 + norm);
-        if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight;
+        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += (weight * Math.sqrt(inNames) * 4) / (3 + norm);
+        if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight * Math.sqrt(inPaths);
       }
     }
   }
@@ -84,18 +88,30 @@ function mentionedFiles({ mentions }: Query, index: WordIndex): Map<number, Ment
   return mentioned;
 }
 
+/** The distinct files of the lists, in order. */
+function inOrder(lists: number[][], count: number): number[] {
+  const isListed = new Uint8Array(count);
+  for (const files of lists) for (const file of files) isListed[file] = 1;
+  const files: number[] = [];
+  for (let file = isListed.indexOf(1); file >= 0; file = isListed.indexOf(1, file + 1)) files.push(file);
+  return files;
+}
+
 /** The files to read, likeliest first. `asked` multiplies their number. */
 export function shortlist(query: Query, index: WordIndex, asked = 1): Shortlisted[] {
   // An issue has words for many files, so the index alone tells less.
   const breadth = asked * (1 + 1.5 * query.length);
   const sums = sumsOf(query, index);
   const best = new Float32Array(SUMS);
-  for (let at = 0; at < sums.length; at++) if (sums[at] > best[at % SUMS]) best[at % SUMS] = sums[at];
-  const factors = best.map((most, sum) => (most ? SUM_WEIGHTS[sum] / most : 0));
   const mentioned = mentionedFiles(query, index);
+  const matching = inOrder([...query.holders.map(({ files }) => files), [...mentioned.keys()]], index.count);
+  for (const file of matching) {
+    for (let sum = 0; sum < SUMS; sum++) best[sum] = Math.max(best[sum], sums[file * SUMS + sum]);
+  }
+  const factors = best.map((most, sum) => (most ? SUM_WEIGHTS[sum] / most : 0));
 
   const leaders = new Map<Role, { file: number; score: number }[]>();
-  for (let file = 0; file < index.count; file++) {
+  for (const file of matching) {
     let score = mentioned.size && mentioned.has(file) ? 3 : 0;
     for (let sum = 0; sum < SUMS; sum++) score += sums[file * SUMS + sum] * factors[sum];
     if (!score) continue;

@@ -50,7 +50,7 @@ const BATCH = 10;
 const STEP = 0.12;
 /** How hard a weight is drawn to its prior, and the two weights of a feature to each other. */
 const SHRINKAGE = 0.003;
-const COUPLING = 0.01;
+const COUPLING = 0.05;
 
 function addGradient({ length, rows, targets }: Sample, weights: Float64Array, gradient: Float64Array): void {
   const count = weights.length / 2;

@@ -122,7 +122,8 @@ function followSignature(syntax: Syntax): void {
 
 function isDecorator(): bool {
   const first = byteAt(codeStart);
-  const isTemplate = load<u64>(codeStart) === 0x6574616c706d6574 /* template */ && identifierEnd(codeStart) === codeStart + 8;
+  const isTemplate =
+    load<u64>(codeStart) === 0x6574616c706d6574 /* template */ && identifierEnd(codeStart) === codeStart + 8;
   return (
     first === 0x40 /* @ */ ||
     load<u16>(codeStart) === 0x5b23 /* #[ */ ||

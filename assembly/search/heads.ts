@@ -136,7 +136,8 @@ function readTestTitle(at: usize, end: usize): bool {
 export function readHead(start: usize, end: usize, syntax: Syntax, outer: Kind): Kind {
   const hasLocals = outer === Kind.Function || outer === Kind.Test;
   // Most lines are statements in a function, where a definition of several lines ends its first in a bracket.
-  if (hasLocals && syntax === Syntax.Slashes && byteAt(end - 1) !== OPEN_BRACE && byteAt(end - 1) !== OPEN_PAREN) return Kind.None;
+  if (hasLocals && syntax === Syntax.Slashes && byteAt(end - 1) !== OPEN_BRACE && byteAt(end - 1) !== OPEN_PAREN)
+    return Kind.None;
   let keyword = Word.Other;
   /** Words since the keyword, or since the start. `a.b` and `a::b` are one word. */
   let names = 0;
@@ -196,7 +197,10 @@ export function readHead(start: usize, end: usize, syntax: Syntax, outer: Kind):
   }
   if (byteAt(start) === 0x23 /* # */ && keyword === Word.Variable) return Kind.Value;
   if (byteAt(start) === AT && names === 1) return Kind.None;
-  if (stop === OPEN_PAREN) return hasLocals || (isDotted && (names < 2 || outer !== Kind.Type)) ? Kind.None : kindOfSignature(at, end, names, syntax, outer);
+  if (stop === OPEN_PAREN)
+    return hasLocals || (isDotted && (names < 2 || outer !== Kind.Type))
+      ? Kind.None
+      : kindOfSignature(at, end, names, syntax, outer);
 
   const isAssigned = stop === EQUALS && byteAt(at + 1) !== EQUALS && byteAt(at + 1) !== GREATER;
   if ((isAssigned || stop === COLON) && syntax !== Syntax.Hashes && isFunctionValue(at + 1, end)) {

@@ -83,7 +83,8 @@ function addText(text: usize, length: usize): i32 {
   for (let edge = edges; wordAt(edge, 0); edge += 8) {
     const hash = quickHash(wordAt(edge, 0), wordAt(edge, 1));
     let slot = <i32>(hash >> (64 - bits));
-    while (wordAt(slots, slot) && changetype<Tally>(wordAt(slots, slot)).hash !== hash) slot = (slot + 1) & ((1 << bits) - 1);
+    while (wordAt(slots, slot) && changetype<Tally>(wordAt(slots, slot)).hash !== hash)
+      slot = (slot + 1) & ((1 << bits) - 1);
     if (wordAt(slots, slot)) changetype<Tally>(wordAt(slots, slot)).count++;
     else {
       const tally = changetype<Tally>(next);

@@ -9,14 +9,14 @@ const TOKENS_PER_BLOCK = 70;
 const WHOLE_LINES = 10;
 const STRETCH_LINES = 4;
 /** What a line with no word of the query is worth, beside the best line of its block. */
-const PLAIN_LINE = 0.15;
+const PLAIN_LINE = 0.06;
 /** Above 1, the best lines of a block stand out more. */
-const SHARPNESS = 1;
+const SHARPNESS = 2;
 const COMMENT_LINE = 0.3;
 /** At 1, a block's chance would be spread over its lines; below it, a long block's lines are worth a little more. */
-const SPREAD = 0.7;
+const SPREAD = 0.5;
 /** Below 1, the budget goes to more blocks than their chances alone would give it to. */
-const FOCUS = 0.5;
+const FOCUS = 0.6;
 const HEADER_TOKENS = 12;
 const GAP_TOKENS = 6;
 /** A gap of up to this many lines is closed: its marker costs nearly as much, and reads worse. */
@@ -50,7 +50,9 @@ function worthsOf({ file, block, chance }: Ranked): Float32Array {
     const line = block.start + at;
     const [owner, kind] = [blocks.ownerOf(line), blocks.kindOf(line)];
     const counts = kind !== "blank" && (owner === block.index || blocks.headOf(owner) === line);
-    worths[at] = counts ? (PLAIN_LINE + Math.min(1, worths[at] / best) ** SHARPNESS) * (kind === "comment" ? COMMENT_LINE : 1) : 0;
+    worths[at] = counts
+      ? (PLAIN_LINE + Math.min(1, worths[at] / best) ** SHARPNESS) * (kind === "comment" ? COMMENT_LINE : 1)
+      : 0;
     total += worths[at];
   }
   for (const { line, weight } of pointedLines)
@@ -97,7 +99,8 @@ class Offer implements Excerpt {
     for (const length of [STRETCH_LINES, 2]) {
       if (this.next.value) return;
       for (const first of this.starts) {
-        if (!this.shown[first + 1] || !this.shown[first]) this.consider(first, Math.min(end, first + length - 1), budget);
+        if (!this.shown[first + 1] || !this.shown[first])
+          this.consider(first, Math.min(end, first + length - 1), budget);
       }
     }
   }

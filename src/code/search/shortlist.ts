@@ -52,7 +52,8 @@ function sumsOf(query: Query, index: WordIndex): Float32Array {
         const count = countIn(posting);
         const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
         sums[file * SUMS + FIELD.text + channel] += (weight * count * (SATURATION + 1)) / (count + SATURATION * norm);
-        if (isInName(posting)) sums[file * SUMS + FIELD.names + channel] += (weight * Math.sqrt(inNames) * 4) / (3 + norm);
+        if (isInName(posting))
+          sums[file * SUMS + FIELD.names + channel] += (weight * Math.sqrt(inNames) * 4) / (3 + norm);
         if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight * Math.sqrt(inPaths);
       }
     }

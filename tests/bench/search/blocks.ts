@@ -23,8 +23,15 @@ for (const folder of process.argv.slice(2).filter((argument) => argument !== "--
       table[language.name] ??= { functions: 0, agree: 0 };
       table[language.name].functions++;
       table[language.name].agree += Number(agrees);
-      if (!agrees && process.argv.includes("--misses")) console.log(`${path}:${start}-${end} ${name}: ${blocks.lines(start)}`);
+      if (!agrees && process.argv.includes("--misses"))
+        console.log(`${path}:${start}-${end} ${name}: ${blocks.lines(start)}`);
     }
   }
 }
-console.table(Object.entries(table).map(([language, { functions, agree }]) => ({ language, functions, "agree, %": Number(((100 * agree) / functions).toFixed(1)) })));
+console.table(
+  Object.entries(table).map(([language, { functions, agree }]) => ({
+    language,
+    functions,
+    "agree, %": Number(((100 * agree) / functions).toFixed(1)),
+  })),
+);

@@ -10,7 +10,13 @@ import { TC } from "../../support/tc.ts";
 const copies = Number(process.argv[2] ?? 1);
 const scratch = mkdtempSync(join(tmpdir(), "tc-bench-"));
 const [tree, state, coldState] = ["tree", "state", "cold"].map((name) => join(scratch, name));
-const QUERIES = ["tls handshake timeout", "gzip header checksum", "parse time zone offset", "grow the stack of a goroutine", "escape html attribute"];
+const QUERIES = [
+  "tls handshake timeout",
+  "gzip header checksum",
+  "parse time zone offset",
+  "grow the stack of a goroutine",
+  "escape html attribute",
+];
 const NAMES = ["ListenAndServeTLS", "ParseInLocation", "NewScanner", "MarshalIndent", "SetDeadline"];
 
 const CALLS: Record<string, (round: number) => string[]> = {
@@ -36,15 +42,23 @@ const AFTER_EDIT: typeof CALLS = {
 
 function measure(argv: string[]) {
   const start = performance.now();
-  const { success, stderr, resourceUsage } = Bun.spawnSync(argv, { cwd: tree, env: { ...process.env, TC_HOME: state } });
+  const { success, stderr, resourceUsage } = Bun.spawnSync(argv, {
+    cwd: tree,
+    env: { ...process.env, TC_HOME: state },
+  });
   if (!success) throw new Error(`${argv.join(" ")} failed: ${stderr}`);
-  return { ms: performance.now() - start, cpuMs: Number(resourceUsage.cpuTime.total) / 1000, megabytes: resourceUsage.maxRSS / 2 ** 20 };
+  return {
+    ms: performance.now() - start,
+    cpuMs: Number(resourceUsage.cpuTime.total) / 1000,
+    megabytes: resourceUsage.maxRSS / 2 ** 20,
+  };
 }
 
 function medians(calls: typeof CALLS) {
   const rounds = QUERIES.map((_, round) => Object.values(calls).map((argvOf) => measure(argvOf(round))));
   return Object.keys(calls).map((call, at) => {
-    const median = (key: "ms" | "cpuMs" | "megabytes") => Math.round(rounds.map((runs) => runs[at][key]).sort((a, b) => a - b)[2]);
+    const median = (key: "ms" | "cpuMs" | "megabytes") =>
+      Math.round(rounds.map((runs) => runs[at][key]).sort((a, b) => a - b)[2]);
     return { call, ms: median("ms"), cpuMs: median("cpuMs"), megabytes: median("megabytes") };
   });
 }
@@ -58,7 +72,9 @@ try {
   measure([TC, "map"]);
   const rows = [...medians(CALLS), ...medians(AFTER_EDIT)];
   const ratio = (value: number, base: number) => Number((value / base).toFixed(2));
-  console.table(rows.map((row) => ({ ...row, "× rg": ratio(row.ms, rows[0].ms), "× rg's CPU": ratio(row.cpuMs, rows[0].cpuMs) })));
+  console.table(
+    rows.map((row) => ({ ...row, "× rg": ratio(row.ms, rows[0].ms), "× rg's CPU": ratio(row.cpuMs, rows[0].cpuMs) })),
+  );
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -149,6 +149,14 @@ export class Blocks {
     return LINE_KINDS[this.kinds[line - 1]];
   }
 
+  /** The bytes of a line after its indentation. */
+  widthOf(line: number): number {
+    let at = this.offsets[line - 1];
+    while (this.text[at] === 32 || this.text[at] === 9) at++;
+    const end = this.offsets[line] - 1;
+    return end - at - Number(this.text[end - 1] === 13);
+  }
+
   /** The text of the lines, without the last line break. */
   lines(first: number, last = first): string {
     return this.text.toString("utf8", this.offsets[first - 1], this.offsets[last] - 1);

@@ -5,9 +5,10 @@ import { isInName } from "../index/segment.ts";
 import type { WordIndex } from "../index/word-index.ts";
 
 const MOST_MANIFESTS = 20;
+const MOST_FOLDER_ENTRIES = 2;
 const MANIFEST = /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.(?:py|cfg)|Cargo\.toml|composer\.json)$/;
 const CONVENTIONAL = /(?:^|\/)(?:main\.\w+|__main__\.py|lib\.rs|Program\.cs|manage\.py)$/;
-/** These are entry points only in the topmost folder that has one. */
+/** These are entry points only in the topmost folders that have one, and not where every folder has one. */
 const FOLDER_ENTRY = /(?:^|\/)(?:__init__\.py|index\.[cm]?[jt]sx?|init\.lua)$/;
 /** package.json's `main`, `bin` and `exports` and Cargo's `path` name files; Python's scripts name modules. */
 const DECLARED_FILES =
@@ -43,10 +44,11 @@ export function entryPointsOf(index: WordIndex, sources: readonly number[]): num
   // In a scripting language any helper script has a `main`.
   const withMain = files.filter((file, at) => isInName(postings[at]) && index.role(file) === "source");
   const folderEntries = matching(sources, FOLDER_ENTRY);
+  const topmost = folderEntries.filter((file) => byDepth(file, folderEntries[0]) === 0);
   return [
     ...new Set([
       ...sources.filter((file) => declared.has(withoutExtension(index.innerPath(file)))).sort(byDepth),
-      ...folderEntries.filter((file) => byDepth(file, folderEntries[0]) === 0),
+      ...(topmost.length <= MOST_FOLDER_ENTRIES ? topmost : []),
       ...matching(sources, CONVENTIONAL),
       ...matching(
         withMain.sort((a, b) => a - b),

@@ -23,6 +23,8 @@ const GAP_TOKENS = 6;
 const SMALL_GAP = 2;
 /** A stretch is left out, even with budget to spare, if it is this much less likely per token than the first. */
 const LEAST_VALUE = 0.01;
+/** A line no wider than this, such as `});`, says nothing by itself. */
+const CLOSER_WIDTH = 3;
 const MOST_SIGNATURE_LINES = 3;
 /** A longer line is data or minified code, and is left as a gap. */
 const LONGEST_LINE = 600;
@@ -49,7 +51,10 @@ function worthsOf({ file, block, chance }: Ranked): Float32Array {
   for (let at = 0; at < worths.length; at++) {
     const line = block.start + at;
     const [owner, kind] = [blocks.ownerOf(line), blocks.kindOf(line)];
-    const counts = kind !== "blank" && (owner === block.index || blocks.headOf(owner) === line);
+    const counts =
+      kind !== "blank" &&
+      blocks.widthOf(line) > CLOSER_WIDTH &&
+      (owner === block.index || blocks.headOf(owner) === line);
     worths[at] = counts
       ? (PLAIN_LINE + Math.min(1, worths[at] / best) ** SHARPNESS) * (kind === "comment" ? COMMENT_LINE : 1)
       : 0;
@@ -116,7 +121,9 @@ class Offer implements Excerpt {
     const offer = (line: number): void => {
       if (!this.shown[line] && this.costs[line - start] >= 0) visit(line - start);
     };
-    for (let line = head; line <= this.signatureEnd; line++) if (line < from || line > to) offer(line);
+    // A comment of one line above the signature costs little more than the marker of its gap.
+    for (let line = head - Number(head === start + 1); line <= this.signatureEnd; line++)
+      if (line < from || line > to) offer(line);
     for (let line = from; line <= to; line++) offer(line);
   }
 
@@ -125,7 +132,7 @@ class Offer implements Excerpt {
     let from = first;
     let to = last;
     for (let gap = 1; gap <= SMALL_GAP; gap++) {
-      if (first - gap > start && this.isShown(first - gap - 1)) from = first - gap;
+      if (first - gap === start || (first - gap > start && this.isShown(first - gap - 1))) from = first - gap;
       if (last + gap === end || (last + gap < end && this.isShown(last + gap + 1))) to = last + gap;
     }
     const isJoined = this.isShown(from - 1) || this.isShown(to + 1) || (from === start && to === end);

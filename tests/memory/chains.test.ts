@@ -73,3 +73,12 @@ test("lines behind another service's prefix are not called the same", async () =
   expect(content).toContain("same text as");
   expect(content).not.toContain("same as");
 });
+
+test.each(["tc read src/a.ts", "tc read src/a.ts:1-120", "tc read 'src/a.ts'", `tc read '{"path":"src/a.ts"}'`])(
+  "`%s` is a read of that file",
+  async (command) => {
+    const { see } = context();
+    await see(command, textOf(a.map((line, index) => `${index + 1}\t${line}`)), { tool: "code" });
+    expect((await see("cat src/a.ts", textOf(a))).content).toMatch(/^\[lines 1-\d+: .*your earlier read of a\.ts\]/);
+  },
+);

@@ -77,6 +77,13 @@ test("a rerun that differs in one hidden line is that line and the summary", asy
   expect(content.split("\n").length).toBeLessThan(7);
 });
 
+test("a changed line is shown where the last run passed whole and this one would hide it", async () => {
+  const first = capture("npm-install-deprecated");
+  expect(await rerun("npm install", first, first.replace("96 packages are", "97 packages are"))).toContain(
+    "97 packages",
+  );
+});
+
 test("a token that changes anywhere in a rerun is shown, unless it is timing", async () => {
   const texts = CASES.map((row) => ({ ...row, text: Bun.stripANSI(row.bytes.toString()) })).filter(
     // A terminal would overwrite what comes before a carriage return, and a secret is compared in its masked form.

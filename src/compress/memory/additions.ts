@@ -3,7 +3,8 @@ import { type Addition, type ChangedLine, changedLineAddition, fetchedAddition }
 import type { Digest } from "../../digest/types.ts";
 import type { Fetch } from "../../shell/fetches.ts";
 import { fetchedRanges } from "./fetched.ts";
-import type { LastRun } from "./last-run.ts";
+import type { Entry } from "./history.ts";
+import { type LastRun, linesNewTo } from "./last-run.ts";
 import { runName } from "./origins.ts";
 import type { View } from "./view.ts";
 
@@ -20,8 +21,11 @@ export const isHidden = ({ gaps }: Digest, line: number): boolean =>
 /** Whether the digest lacks a word of this line. It may without a gap, where it rewrites records or drops a field. */
 function lacks(view: View, { line, text = "" }: ChangedLine): boolean {
   const { digest, printed } = view;
-  if (!digest.hidesText || isHidden(digest, line)) return digest.hidesText;
-  const covering = printed.filter(({ first, last }) => first <= line && line <= last);
+  if (isHidden(digest, line)) return true;
+  // A printed line may join several, as the files of one folder.
+  const covering = printed.filter(
+    ({ first, last, source }) => (first <= line && line <= last) || source?.includes(`\n${text}`),
+  );
   const shown = new Set(covering.flatMap(({ heading, text }) => `${heading ?? ""} ${text}`.match(WORD) ?? []));
   // An excerpt may begin or end inside a word.
   const wanted = text === view.lines()[line - 1] ? view.untimedLines()[line - 1] : text.replace(/^…\w*|\w*…$/g, "");
@@ -29,14 +33,13 @@ function lacks(view: View, { line, text = "" }: ChangedLine): boolean {
 }
 
 /** The lines that the digest hides and that differ from the last run's. */
-export function changedLines(view: View, lastRun?: LastRun): Addition[] {
-  const hidden = lastRun?.changed
-    .values()
-    .take(MOST_COMPARED_LINES)
-    .filter((line) => line.text?.trim() !== "" && lacks(view, line));
-  const some = hidden?.take(MOST_CHANGED_LINES + 1).toArray() ?? [];
-  if (!lastRun || some.length > MOST_CHANGED_LINES) return [];
-  return some.filter(({ text }) => text).map((line) => changedLineAddition(line, runName(view, lastRun.entry)));
+export function changedLines(view: View, entry?: Entry, lastRun?: LastRun): Addition[] {
+  if (!entry || !view.digest.hidesText) return [];
+  const changed = (lastRun?.changed ?? linesNewTo(view, entry)).slice(0, MOST_COMPARED_LINES);
+  const hidden = changed.values().filter((line) => line.text?.trim() !== "" && lacks(view, line));
+  const some = hidden.take(MOST_CHANGED_LINES + 1).toArray();
+  if (some.length > MOST_CHANGED_LINES) return [];
+  return some.filter(({ text }) => text).map((line) => changedLineAddition(line, runName(view, entry)));
 }
 
 /** The hidden lines that correspond to what the agent fetched of earlier runs. */

@@ -5,6 +5,7 @@ import { maskSecrets } from "../../store/secrets.ts";
 import { orNothing } from "../../system/errors.ts";
 import { REMEMBERED_BYTES } from "../plan.ts";
 import type { Entry } from "./history.ts";
+import { timedForm } from "./sections.ts";
 import { linesOf, type View } from "./view.ts";
 
 /** A longer line is shown only around its change. */
@@ -65,6 +66,17 @@ function addedLines(now: readonly string[], before: readonly string[]): number[]
   const unmatched = Map.groupBy(before.slice(start, before.length - end), (line) => line);
   const indexes = Array.from({ length: now.length - end - start }, (_, index) => start + index);
   return indexes.filter((index) => unmatched.get(now[index])?.pop() === undefined);
+}
+
+/** The changed lines where the last run passed whole: it was then not stored, but memory has all its lines. */
+export function linesNewTo(view: View, { id, passages }: Entry): ChangedLine[] {
+  const had = new Set(passages.flatMap(({ exact, bare = [] }) => [...exact, ...bare]));
+  if (id || !view.text || !had.size) return [];
+  const untimed = view.untimedLines();
+  return view.lines().flatMap((line, index) => {
+    const forms = [line, `${line}\r`, timedForm(untimed[index])];
+    return forms.some((form) => had.has(view.hash(form))) ? [] : [{ line: index + 1, text: excerptOf(line) }];
+  });
 }
 
 export function lastRunOf(view: View, entry: Entry): LastRun | undefined {

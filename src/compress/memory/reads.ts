@@ -4,7 +4,9 @@ import { type ReadStep, stepsOf } from "../../shell/chain.ts";
 import { type FileRead, fileReadOf } from "../../shell/file-read.ts";
 import { unprefixedSource } from "./prefixes.ts";
 
-const OWN_READ = /^(?:\S*\/)?(?:tc|tokcut) (?:read (?:'([^']+)'|([^-\s]\S*))|read|symbol|search|refs)/;
+const OWN_READ = /^(?:\S*\/)?(?:tc|tokcut) (?:read|symbol|search|refs) /;
+/** The file of `tc read`, which prints no title above a single one. The MCP tool's arguments come as JSON. */
+const OWN_PATH = /^\S+ read (?:'\{.*?"path":"([^"\\]+)"|'([^{'][^':]*)|([^-\s'][^\s:]*))/;
 /** What `tc read`, `tc symbol` and `tc search` print above a file's lines, such as `[src/a.ts:12-18 total]`. */
 const TITLE = /^\[(.+?):\d+(?:-\d+)?[ \]]/;
 const FEWEST_NUMBERED_LINES = 5;
@@ -56,7 +58,8 @@ function chainStretches(lines: readonly string[], command: string): Stretch[] {
 
 /** The lines in stretches, with none left out. Without `hasSureStart`, the first may be another command's. */
 export function stretchesOf(lines: readonly string[], command: string, hasSureStart: boolean): Stretch[] {
-  const [own, quoted, path = quoted] = OWN_READ.exec(command) ?? [];
+  const own = OWN_READ.test(command);
+  const [, inJson, quoted = inJson, path = quoted] = OWN_PATH.exec(command) ?? [];
   const read = own ? undefined : fileReadOf(command);
   if (read) return [{ from: 0, to: lines.length, read: hasSureStart ? read : unplaced(read) }];
   const known = own ? numberedStretches(lines, path) : hasSureStart ? chainStretches(lines, command) : [];

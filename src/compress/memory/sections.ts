@@ -16,6 +16,9 @@ const LONGEST_NAME = 60;
 /** The group of a line whose bare form lacks its timing. */
 export const TIMED = "timed";
 
+/** The bare form of such a line. The NUL keeps it from matching a line that never had a time. */
+export const timedForm = (untimed: string): string => `${untimed}\0`;
+
 /** A passage of the output at hand. */
 export interface Section extends Passage {
   kind: "read" | "output";
@@ -107,8 +110,7 @@ function outputSection(view: UncutView, printed: Lines, command: string): Unplac
       });
   const forms = unprefixedOutput(sources).map((form, index) => {
     const prefix = originals[index] === sources[index] ? "" : (printed[index].heading ?? "");
-    // The NUL keeps a line that had a time from matching one that had none.
-    if (untimed[index] !== sources[index]) return { text: `${prefix}${untimed[index]}\0`, group: TIMED };
+    if (untimed[index] !== sources[index]) return { text: timedForm(prefix + untimed[index]), group: TIMED };
     return originals[index] === sources[index] ? form : { ...form, group: form.group || `under ${prefix}` };
   });
   const exact = hashesOf(printed, originals, view.hash);

@@ -102,7 +102,7 @@ export function shorten(comparison: Comparison): Shortened | undefined {
   const remarks = progress ? [progressWords(progress, runName(view, lastRun.entry))] : [];
   const fetched = fetchedLines(view, comparison.fetches);
   const isFetched = (line: number): boolean => fetched.some(({ lines }) => lines[0] <= line && line <= lines[1]);
-  const changes = changedLines(view, lastRun).filter(({ lines }) => !isFetched(lines[0]));
+  const changes = changedLines(view, entry, lastRun).filter(({ lines }) => !isFetched(lines[0]));
   const extras = { remarks, additions: [...changes, ...fetched] };
   const hasExtras = view.digest.hidesText && remarks.length + extras.additions.length > 0;
   const ofDigest =
@@ -112,7 +112,7 @@ export function shorten(comparison: Comparison): Shortened | undefined {
   // One that saved too little by factoring alone may save enough with references.
   const draft = draftView(view);
   const other = known.latest.length ? (draft ?? undigestedView(view)) : undefined;
-  const otherExtras = { remarks, additions: draft && changedLines(draft, lastRun) };
+  const otherExtras = { remarks, additions: draft && changedLines(draft, entry, lastRun) };
   const ofOther = other && withReferences(other, known, otherExtras, draft ? view : other);
   if (ofOther && ofOther.digest.tokensAfter <= (ofDigest ?? view).digest.tokensAfter) return ofOther;
   return ofDigest && { ...ofDigest, showsChanges: changes.length > 0 };

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { $ } from "bun";
 import { OUT, ROOT } from "./paths.ts";
@@ -17,4 +17,7 @@ export async function buildLibrary(): Promise<void> {
   await Bun.build({ entrypoints, target: "node", packages: "external", naming: "[name].js", outdir: LIBRARY });
   const tsc = join(ROOT, "node_modules", "typescript", "bin", "tsc");
   await $`${process.execPath} ${tsc} --project ${join(ROOT, "build", "tsconfig.library.json")} --outDir ${LIBRARY}`;
+  // The public types import files whose other exports name Buffer, and users may not have Node's types.
+  for (const path of new Bun.Glob("**/*.d.ts").scanSync({ cwd: LIBRARY, absolute: true }))
+    writeFileSync(path, readFileSync(path, "utf8").replace(/\bBuffer\b/g, "Uint8Array"));
 }

@@ -2,6 +2,8 @@
 import { describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
+import { latestRows } from "../../src/frontends/agents/transcript.ts";
 import { largeModule, noisyProject } from "../support/noisy-project.ts";
 
 const rowsOf = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -50,9 +52,7 @@ describe("memory follows a transcript", () => {
 });
 
 describe("a call's description chooses what is shown", () => {
-  const word = (n) => (Bun.hash(String(n)) % 26n ** 5n).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
-  const sentence = (n) => Array.from({ length: 4 + (n % 6) }, (_, at) => word(n * 10 + at)).join(" ");
-  const output = Array.from({ length: 3000 }, (_, n) => sentence(n)).join("\n");
+  const output = Array.from({ length: 3000 }, (_, n) => `checked item ${n} of the catalogue`).join("\n");
   const EVENTS = {
     claude: (tool_input) => ({
       hook_event_name: "PostToolUse",
@@ -72,8 +72,22 @@ describe("a call's description chooses what is shown", () => {
   test.each(Object.keys(EVENTS))("in %s", (name) => {
     const shows = (description) => {
       const input = JSON.stringify(EVENTS[name]({ command: "./walk", description }));
-      return noisyProject([]).tc(["hook", name], { input }).stdout.includes(sentence(1500));
+      return noisyProject([]).tc(["hook", name], { input }).stdout.includes("item 1500 of");
     };
-    expect([shows("Walk"), shows(`Look for ${word(15001)}`)]).toEqual([false, true]);
+    expect([shows("Walk"), shows("See if 1500 is there")]).toEqual([false, true]);
   });
+});
+
+test("a transcript's rows come newest first and once each, wherever its tails are cut", () => {
+  const box = noisyProject([]);
+  const rows = fc.array(fc.record({ kind: fc.constantFrom("wanted", "other"), size: fc.nat(20_000) }), {
+    maxLength: 12,
+  });
+  const holds = (specs) => {
+    const all = specs.map(({ kind, size }, index) => ({ pad: "x".repeat(size), kind, index }));
+    const path = box.write("rows.jsonl", `${rowsOf(...all)}{"kind":"wanted","half`);
+    const found = Array.from(latestRows(path, '"wanted"'), ({ index }) => index);
+    expect(found).toEqual(all.flatMap(({ kind, index }) => (kind === "wanted" ? index : [])).reverse());
+  };
+  fc.assert(fc.property(rows, holds), { seed: 1, numRuns: 200 });
 });

@@ -23,7 +23,12 @@ const empty = await emptyProgram(box);
 const reply = { type: "assistant", message: { content: [{ type: "text", text: "I will run the checks now." }] } };
 const transcript_path = box.write("session.jsonl", `${JSON.stringify(reply)}\n`.repeat(5000));
 
-const after = (tool_name, tool_input, tool_response) => ({ hook_event_name: "PostToolUse", tool_name, tool_input, tool_response });
+const after = (tool_name, tool_input, tool_response) => ({
+  hook_event_name: "PostToolUse",
+  tool_name,
+  tool_input,
+  tool_response,
+});
 const file = { filePath: "/a.ts", content: largeModule(20), startLine: 1, numLines: 120, totalLines: 120 };
 const events = {
   "before a command": () => ({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } }),
@@ -51,7 +56,10 @@ for (let round = 0; round < ROUNDS; round++) {
   // Memory of an earlier round would turn each output into a reference.
   const common = { session_id: `session-${round}`, transcript_path, cwd: box.cwd };
   for (const [name, event] of Object.entries(events)) {
-    measure(name, [program, "hook", "claude"], { ...common, tool_use_id: name, ...event(round) });
+    const call = { ...common, tool_use_id: name, ...event(round) };
+    const before = Buffer.from(JSON.stringify({ ...call, hook_event_name: "PreToolUse" }));
+    Bun.spawnSync([program, "hook"], { stdin: before, env: box.env });
+    measure(name, [program, "hook", "claude"], call);
   }
 }
 rmSync(box.root, { recursive: true });

@@ -1,14 +1,15 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { orNothing } from "../../system/errors.ts";
 
-const TAIL_BYTES = 512 << 10;
+/** Most calls find their row in the short tail, and reading the long one would cost them half a millisecond. */
+const TAIL_BYTES = [16 << 10, 512 << 10];
 
-function tailOf(path: string): Buffer {
-  const fd = openSync(path, "r");
+/** The bytes of a file between two offsets. One below zero counts as zero. */
+export function bytesOf(path: string, from: number, to: number): Buffer {
+  const [fd, start] = [openSync(path, "r"), Math.max(0, from)];
   try {
-    const { size } = fstatSync(fd);
-    const tail = Buffer.allocUnsafe(Math.min(size, TAIL_BYTES));
-    return tail.subarray(0, readSync(fd, tail, 0, tail.length, size - tail.length));
+    const bytes = Buffer.allocUnsafe(to - start);
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, start));
   } finally {
     closeSync(fd);
   }
@@ -16,16 +17,24 @@ function tailOf(path: string): Buffer {
 
 /** The last rows of a JSON Lines transcript that hold `needle`, newest first. A missing file has none. */
 export function* latestRows<Row>(path: string | undefined, needle: string): Generator<Row> {
-  const tail = path ? orNothing(() => tailOf(path)) : undefined;
-  for (let end = tail?.length ?? 0; tail && end > 0; ) {
-    const found = tail.lastIndexOf(needle, end - 1);
-    if (found < 0) return;
-    const start = tail.lastIndexOf("\n", found) + 1;
-    const lineEnd = tail.indexOf("\n", found);
-    // The first row may be cut, and the last half written.
-    const row = orNothing(() => JSON.parse(tail.toString("utf8", start, lineEnd < 0 ? undefined : lineEnd)));
-    if (row) yield row;
-    end = start;
+  const size = (path && orNothing(() => statSync(path).size)) || 0;
+  let unread = size;
+  for (const tailBytes of TAIL_BYTES) {
+    const from = Math.max(0, size - tailBytes);
+    const tail = path && unread > 0 ? orNothing(() => bytesOf(path, from, unread)) : undefined;
+    if (!tail) return;
+    // The first row is cut, unless the file starts here. The longer tail has all of it.
+    const firstRow = from ? tail.indexOf("\n") + 1 || tail.length : 0;
+    for (let end = tail.length; end > firstRow; ) {
+      const found = tail.lastIndexOf(needle, end - 1);
+      if (found < firstRow) break;
+      const lineEnd = tail.indexOf("\n", found);
+      end = tail.lastIndexOf("\n", found) + 1;
+      // The last row may be half written.
+      const row = orNothing(() => JSON.parse(tail.toString("utf8", end, lineEnd < 0 ? undefined : lineEnd)));
+      if (row) yield row;
+    }
+    unread = from + firstRow;
   }
 }
 

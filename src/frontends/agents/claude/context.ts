@@ -11,6 +11,8 @@ interface AssistantRow {
   message?: { content: { type: string; text?: string; input?: ToolInput }[]; usage?: Record<string, number> };
 }
 
+/** What the agent said longer ago is not about this call. */
+const RECENT_ROWS = 12;
 const CONTEXT_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
 
 function transcriptOf(asker: Asker): string | undefined {
@@ -33,7 +35,7 @@ export function latestCalls(asker: Asker, count: number): ToolInput[] {
 export function contextOf(asker: Asker): CompressOptions {
   let words: string | undefined;
   let tokens: number | undefined;
-  for (const { content, usage } of assistantMessages(asker)) {
+  for (const { content, usage } of assistantMessages(asker).take(RECENT_ROWS)) {
     tokens ||= CONTEXT_COUNTS.reduce((sum, name) => sum + (usage?.[name] ?? 0), 0);
     words = content.findLast(({ type }) => type === "text")?.text;
     if (words) break;

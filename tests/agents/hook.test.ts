@@ -36,6 +36,30 @@ describe("Claude Code's hook", () => {
     expectDigestOfCheck(updatedToolOutput.stdout, 400, 0);
   });
 
+  test.each(["sed -i s/a/b/ a.c && ./build", "touch a.c; ./build", "cat > a.c <<EOF\nint a;\nEOF\n./build"])(
+    "a short run inside %p still counts as the last run",
+    (chain) => {
+      const long = Array.from(
+        { length: 40 },
+        (_, n) => `${Bun.hash(`a${n}`).toString(36)} needs ${Bun.hash(`b${n}`).toString(36)}\n`,
+      ).join("");
+      const run = (session_id, tool_use_id, command, output) => {
+        hook("PreToolUse", "Bash", { command }, undefined, { session_id, tool_use_id });
+        return (
+          hook("PostToolUse", "Bash", { command }, { stdout: output }, { session_id, tool_use_id }).updatedToolOutput
+            ?.stdout ?? output
+        );
+      };
+      const [withChain, without] = [true, false].map((isBetween) => {
+        run(chain + isBetween, "first", "./build", long);
+        if (isBetween) run(chain + isBetween, "short", chain, "built\n");
+        return run(chain + isBetween, "last", "./build", long);
+      });
+      expect(without).toContain("last run");
+      expect(withChain).not.toContain("last run");
+    },
+  );
+
   test("digests a fetched page, and the text among an MCP result's blocks", () => {
     const other = (session_id) => ({ session_id });
     const page = hook("PostToolUse", "WebFetch", { url: "u" }, { code: 200, result: stdout }, other("page"));

@@ -10,7 +10,7 @@ export type Output = { text: string; evenIfShort?: boolean } | { file: string };
 const CALLS_TC = /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:show|recall|run|pipe|ci|list)(?:\s|$)/;
 /** These print source, which only context memory may shorten. */
 const READS_CODE = /(?:^|[\s;&|(/'"])(?:tc|tokcut)['"]?\s+(?:read|outline|symbol|map|search|refs)(?:\s|$)/;
-export const ENDS_IN_FOOTER = /^\[\d+ lines? in full: .*\]\s*$(?![\s\S])/m;
+export const ENDS_IN_FOOTER = /^\[\d+ lines? in full[:,] .*\]\s*$(?![\s\S])/m;
 const FOOTER_CHARS = 1000;
 const ASKS_FOR_RAW = /(?:^|[\s;&|(])TC_RAW=['"]?(?:1|true)\b/;
 

@@ -12,7 +12,8 @@ import type { Agent } from "./types.ts";
 import { watchedSession } from "./watched-session.ts";
 
 interface CodexEvent {
-  /** A subagent has its own. */
+  /** Only a subagent has one. */
+  agent_id?: string;
   transcript_path?: string;
   model?: string;
   cwd: string;
@@ -51,7 +52,7 @@ function lastWords(transcript: string | undefined): string | undefined {
 async function hook(event: CodexEvent): Promise<object | undefined> {
   const { tool_response: shown, transcript_path: transcript, cwd, model } = event;
   if (event.tool_name !== "Bash" || typeof shown !== "string" || !transcript) return undefined;
-  const session = `codex/${transcript}`;
+  const session = `codex/${event.agent_id ?? "main"}/${transcript}`;
   const execution = event.tool_use_id.startsWith(FROM_SCRIPT) ? undefined : onceWritten(() => executionOf(event));
   if (!execution) return void forgetSession(session);
   const wasCut = shown.startsWith(WAS_CUT);

@@ -11,7 +11,9 @@ import type { Agent, Entry, Place } from "./types.ts";
 import { watchedSession } from "./watched-session.ts";
 
 interface VibeEvent {
-  /** The session's folder. A subagent has its own. */
+  /** A subagent has its own. */
+  session_id?: string;
+  /** The session's folder. */
   transcript_path: string;
   cwd: string;
   tool_call_id: string;
@@ -41,7 +43,7 @@ function lastWords(journal: string): string | undefined {
 
 async function hook(event: VibeEvent): Promise<object | undefined> {
   const { transcript_path: folder, tool_output: run, cwd } = event;
-  const session = `vibe/${folder}`;
+  const session = `vibe/${event.session_id}/${folder}`;
   if (!run || run.timed_out || event.tool_call_id.startsWith(FROM_SCRIPT)) return void forgetSession(session);
   // The client starts a new file from time to time, and memory then starts afresh too.
   const journal = folder && join(folder, "journal", namesIn(join(folder, "journal")).at(-1) ?? "");

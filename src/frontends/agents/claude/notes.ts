@@ -6,6 +6,7 @@ import { CLAUDE_NOTES, hashOf, namesIn, statePaths, writePrivate } from "../../.
 import type { Asker, ClaudeEvent } from "./events.ts";
 
 const KEPT_FOR_MS = 7 * 86_400_000;
+const MOST_PIECES = 8;
 
 export interface CallNote extends Asker {
   isBackground: boolean;
@@ -48,13 +49,27 @@ export function closeCall(call: Asker, task?: string): boolean {
   return succeeds(() => renameSync(callPath(call), task ? taskPath(call.session_id, task) : shellPath(call)));
 }
 
-const runPath = ({ session_id, agent_id }: Asker, command: string): string =>
-  notePath(session_id, `run-${keyOf(agent_id, command.trim())}`);
+/**
+ * Memory takes `edit; pytest` for a rerun of `pytest`, so there is a note for each command of a chain. They are cut
+ * apart roughly, to spare short outputs the parser: a false match costs only a little time.
+ */
+function runPaths({ session_id, agent_id }: Asker, chain: string): string[] {
+  const pieces = chain.replace(/(?<!\|)\|(?!\|)[^;&\n]*|\d?>&\d/g, "").split(/[;&|\n(){}]/);
+  const commands = pieces.map((piece) => piece.replace(/^\s*(?:(?:if|then|else|do|while|until|!)\s+)*/, "").trim());
+  const telling = commands.filter((command) => command && !/^(?:cd|echo|done|fi)\b/.test(command));
+  // A here-document makes many pieces, and the commands are before and after them.
+  const ends = new Set([chain.trim(), ...telling.slice(0, MOST_PIECES), ...telling.slice(-MOST_PIECES)]);
+  return Array.from(ends, (command) => notePath(session_id, `run-${keyOf(agent_id, command)}`));
+}
 
-/** Whether the agent's memory holds a run of this command. */
-export const isRemembered = (asker: Asker, command: string): boolean => existsSync(runPath(asker, command));
-export const noteRemembered = (asker: Asker, command: string): boolean =>
-  succeeds(() => writePrivate(runPath(asker, command), ""));
+/** Whether the agent's memory may hold a run of one of these commands. */
+export const isRemembered = (asker: Asker, chain: string): boolean => runPaths(asker, chain).some(existsSync);
+
+export function noteRemembered(asker: Asker, chain: string): boolean {
+  return succeeds(() => {
+    for (const path of runPaths(asker, chain)) if (!existsSync(path)) writePrivate(path, "");
+  });
+}
 
 /** Whether this is the first process to take up the call's result. */
 export function claimResult({ session_id, tool_use_id }: Asker): boolean {

@@ -4,7 +4,7 @@
  */
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { orNothing } from "../../system/errors.ts";
+import { orNothing, UserError } from "../../system/errors.ts";
 import { mayCache } from "../cache.ts";
 import type { CodeOptions } from "../request.ts";
 import { onPath } from "../source.ts";
@@ -166,7 +166,9 @@ export async function withIndex<Answer>(
   answer: (index: WordIndex) => Answer | Promise<Answer>,
 ): Promise<Answer> {
   const place = resolve(cwd, where);
-  const only = onPath(where, () => statSync(place)).isDirectory() ? undefined : basename(place);
+  const stats = onPath(where, () => statSync(place));
+  if (!stats.isDirectory() && !stats.isFile()) throw new UserError(`${where} is not a regular file`);
+  const only = stats.isFile() ? basename(place) : undefined;
   const folder = only ? dirname(place) : place;
   const [root, prefix] = [`${realpathSync(folder)}/`, prefixOf(folder, cwd)];
   const old = only ? undefined : readManifest(root);

@@ -4,7 +4,8 @@ import { CHANNELS } from "../../kernel/search.ts";
 import { signatureEnd } from "./names.ts";
 import { byChance, type Ranked, type RankedFile } from "./rank.ts";
 
-/** One block competes for each this many tokens of the budget. */
+/** One file and one block compete for each this many tokens of the budget. */
+const TOKENS_PER_FILE = 300;
 const TOKENS_PER_BLOCK = 70;
 const WHOLE_LINES = 10;
 const STRETCH_LINES = 4;
@@ -160,6 +161,7 @@ export class Excerpts {
     const shown = new Map(files.map(({ file }) => [file, new Uint8Array(file.blocks.lineCount + 2)]));
     const lead = files[0].blocks[0];
     const others = files
+      .slice(0, Math.ceil(budget / TOKENS_PER_FILE))
       .flatMap(({ blocks }) => blocks)
       .filter((ranked) => ranked !== lead && ranked.chance > (lead.chance * LEAST_VALUE) / 4);
     const contenders = [lead, ...others.sort(byChance).slice(0, budget / TOKENS_PER_BLOCK)];

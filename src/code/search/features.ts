@@ -11,6 +11,7 @@ import {
 } from "../../kernel/search.ts";
 import { type Role, syntaxOf } from "../index/files.ts";
 import type { WordIndex } from "../index/word-index.ts";
+import { followLinks } from "./links.ts";
 import { CHANNEL, type Query } from "./query.ts";
 import { FIELD, type Shortlisted } from "./shortlist.ts";
 
@@ -35,7 +36,6 @@ export interface Candidate {
 }
 
 const BLOCKS_PER_FILE = 16;
-const FOLLOWED_LINKS = 4;
 const MOST_PHRASE_HITS = 5;
 /** Keeps a feature near 0 when even the best candidate has next to nothing of it. In units of one term's weight. */
 const FLOOR = 2;
@@ -114,7 +114,6 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
     fileTitle: ({ sums }) => sums[FIELD.text + title],
     fileIdentifiers: ({ sums }) => sums[FIELD.text + whole],
     filePairs: ({ coverage }) => coverage[pairs],
-    fileNamesTerms: ({ sums }) => sums[FIELD.names + terms],
     fileNamesTitle: ({ sums }) => sums[FIELD.names + title],
     fileNamesIdentifiers: ({ sums }) => sums[FIELD.names + whole],
     fileHasTitle: ({ coverage }) => coverage[title],
@@ -144,7 +143,6 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
     features.fileIsFrame = Math.max(0, ...mentions.map(({ depth }) => depth));
     features.fileHasPhrase = Math.max(0, ...pointedLines.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
     features.fileLength = Math.log(1 + index.lengths[file] / 200) / 4;
-    features.fileDepth = Math.log(index.innerPath(file).split("/").length);
     for (const other of ["test", "example", "document", "data", "generated"])
       features[`${other}File`] = Number(role === other);
   }
@@ -191,53 +189,22 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     nameTitle: score(SCORE.name, title),
     nameIdentifiers: score(SCORE.name, whole),
     namePairs: score(SCORE.name, pairs),
-    lineTitle: score(SCORE.line, title),
     linePairs: score(SCORE.line, pairs),
-    outerTitle: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + title)),
     outerName: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + whole)),
   });
-  const bestIn = new Map<CandidateFile, number>();
   const best = Math.max(...candidates.map(({ match }) => match)) + FLOOR;
   for (const candidate of candidates) {
     const { file, block, features } = candidate;
     const pointed = file.pointedLines.filter(({ line }) => file.blocks.ownerOf(line) === block.index);
     candidate.match /= best;
-    features.shareOfFileBest = candidate.match / (bestIn.getOrInsert(file, candidate.match) || 1);
     features.nameShare = scoreOf(file, block.index, SCORE.nameShare);
-    features.nameIsSpelled = Number(query.spellings.has(block.name));
     features.nameIsQuery = Number(block.kind !== "declaration" && query.name === block.name);
     features.isFrame = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? weight : 0)));
     features.hasPhrase = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
     features.length = Math.log(1 + scoreOf(file, block.index, SCORE.terms) / 10) / 4;
     features.isFunction = Number(block.kind === "function");
-    features.isValue = Number(block.kind === "value");
-    features.isMember = Number(block.parent >= 0);
     features.isType = Number(block.kind === "type");
     features.isDeclaration = Number(block.kind === "declaration");
-  }
-}
-
-/** A good match points at what it calls, and a matching test at the code that it tests. */
-function followLinks(candidates: Candidate[], files: CandidateFile[]): void {
-  const namesakes = Map.groupBy(candidates, ({ block }) => block.name);
-  namesakes.delete("");
-  const ranked = candidates.toSorted((a, b) => b.match - a.match);
-  for (const { features } of candidates) Object.assign(features, { calledByMatch: 0, calledByTest: 0 });
-  for (const [role, feature] of [
-    ["source", "calledByMatch"],
-    ["test", "calledByTest"],
-  ]) {
-    for (const { file, block, match } of ranked.filter(({ file }) => file.role === role).slice(0, FOLLOWED_LINKS)) {
-      for (const name of new Set(file.blocks.lines(block.head, block.end).match(/\w{3,}/g))) {
-        const callees = name === block.name ? [] : (namesakes.get(name) ?? []);
-        for (const { features } of callees) features[feature] = Math.max(features[feature], match / callees.length);
-      }
-    }
-  }
-  const tests = files.filter(({ role }) => role === "test");
-  for (const { features, subject, role } of files) {
-    const own = role === "source" ? tests.filter((test) => subject && test.subject.includes(subject)) : [];
-    features.testedByMatch = Math.max(0, ...own.map((test) => test.features.fileTerms));
   }
 }
 

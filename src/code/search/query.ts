@@ -40,8 +40,6 @@ export interface Query extends WeightedKeys {
   mentions: Mention[];
   /** The first line's words, in lower case and without those that any question has. */
   titleWords: string[];
-  /** The identifiers as they are spelled. */
-  spellings: Set<string>;
   /** If the query is one name, such as `Server.Close`, its last part. */
   name?: string;
   /** From 0 for a few words to 1 for an issue. */
@@ -109,7 +107,7 @@ export function readQuery(raw: string, index: WordIndex): Query {
     if (weight) countsOf(key)[CHANNEL.whole] += (isCode ? 1 : PLAIN_WORD) * (at < titleEnd ? 2 : 1);
     for (const term of terms) {
       countsOf(term)[CHANNEL.terms] += weight;
-      if (at < titleEnd) countsOf(term)[CHANNEL.title] = weight;
+      if (at < titleEnd) countsOf(term)[CHANNEL.title] ||= weight;
       if (previous !== undefined) pairs.set(`${previous} ${term}`, [previous, term]);
       previous = term;
     }
@@ -140,7 +138,6 @@ export function readQuery(raw: string, index: WordIndex): Query {
     holders,
     phrases: phrasesIn(text),
     mentions: mentionsIn(text),
-    spellings,
     titleWords: titleWords.map(({ text }) => text.toLowerCase()),
     name: /\s/.test(text) ? undefined : identifiers.at(-1)?.text,
     length: Math.min(1, Math.max(0, Math.log(identifiers.length / 10) / Math.log(8))),

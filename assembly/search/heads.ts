@@ -124,6 +124,14 @@ function isFunctionValue(at: usize, end: usize): bool {
   return at !== 0 && (byteAt(at) === COLON || load<u16>(skipSpaces(at)) === 0x3e3d); /* => */
 }
 
+/** JavaScript's names may hold a `$`, and Ruby's and Elixir's may end in `?` or `!`. */
+function nameEndFrom(at: usize, syntax: Syntax): usize {
+  for (at = identifierEnd(at); byteAt(at) === 0x24; ) at = identifierEnd(at + 1);
+  return (
+    at + <usize>(syntax === Syntax.Hashes && (byteAt(at) === 0x3f || byteAt(at) === 0x21) && byteAt(at + 1) !== EQUALS)
+  );
+}
+
 function readTestTitle(at: usize, end: usize): bool {
   const quote = byteAt(at + 1);
   if (quote !== 0x22 && quote !== 0x27 && quote !== 0x60) return false;
@@ -146,7 +154,7 @@ export function readHead(start: usize, end: usize, syntax: Syntax, outer: Kind):
   while (at < end) {
     const byte = byteAt(at);
     if (isIdentifierByte(byte)) {
-      const stop = identifierEnd(at);
+      const stop = nameEndFrom(at, syntax);
       const before = at > start ? byteAt(at - 1) : 0;
       const isMember = before === DOT || before === COLON;
       const word = isMember ? Word.Other : wordOf(at, stop);

@@ -96,6 +96,11 @@ describe("search", () => {
     expect(first(["reduced rate"])).toStartWith("[tax/Vat.hs:");
   });
 
+  test("names the words of a short query that no file has", () => {
+    const { stdout } = box.tc(["search", "retrying the kubernetes fetchOrders"]);
+    expect(stdout).toEndWith("[in no file searched: kubernetes, fetchOrders]\n");
+  });
+
   test("narrows to a folder or a file, with paths from the caller's", () => {
     expect(first(["retry", "--in", "till"])).toContain("till/till.go");
     expect(first(["retry", "--in", "tests/test_net.py"])).toContain("tests/test_net.py");

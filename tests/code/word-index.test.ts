@@ -97,7 +97,7 @@ const definitionsIn = (text, syntax) => {
 
 test.each([
   ["hashes", '@cached(\n    1,\n)\ndef a(\n    x,\n):\n    """\ndef b():\n"""\n    pass\n\nC = 1\n', "a 1-10, C 12-12"],
-  ["hashes", "class A\n  def self.b\n    1\n  rescue\n    2\n  end\nend\n", "A 1-7, b 2-6"],
+  ["hashes", "class A\n  def self.b?\n    1\n  rescue\n    2\n  end\nend\n", "A 1-7, b? 2-6"],
   ["slashes", "// Doc.\nfunc (s *S) A() {\nloop:\n\tq := `\n}\n`\n}\n", "A 1-7"],
   ["slashes", "static int\nf(int a)\n{\n#ifdef X\n  g(a);\n#endif\n}\nstruct s *h(void);\n", "f 2-7, h 8-8"],
   [

@@ -5,7 +5,7 @@ import { signatureEnd } from "./names.ts";
 import { byChance, type Ranked, type RankedFile } from "./rank.ts";
 
 /** One file and one block compete for each this many tokens of the budget. */
-const TOKENS_PER_FILE = 300;
+const TOKENS_PER_FILE = 150;
 const TOKENS_PER_BLOCK = 70;
 const WHOLE_LINES = 10;
 const STRETCH_LINES = 4;

@@ -1,6 +1,7 @@
 // `tc search`: the source of the definitions that best match a query, and then a few more places by name.
 import { counted } from "../../digest/lines.ts";
-import { estimateTokens } from "../../kernel/index.ts";
+import { contentWords, estimateTokens } from "../../kernel/index.ts";
+import { identifiersIn } from "../../kernel/search.ts";
 import { UserError } from "../../system/errors.ts";
 import { printable } from "../grep/page.ts";
 import { type IndexOptions, type WordIndex, withIndex } from "../index/word-index.ts";
@@ -33,6 +34,7 @@ export const SEARCH_BUDGET = 1500;
 /** The share of the budget for places that are only named. */
 const NAMED_SHARE = 0.13;
 const MOST_FILES = 10;
+const SHORT_QUERY = 120;
 
 function placeOf({ file, block }: Ranked): Place {
   return { path: file.path, name: qualifiedName(file.blocks, block), start: block.start, end: block.end };
@@ -101,11 +103,25 @@ export function nothingFound(what: string, index: WordIndex): string {
   return `${[`[no ${what} in ${scope}]`, ...index.unreadNote()].join("\n")}\n`;
 }
 
+/** Some place always ranks first, so a short query is told which of its words are nowhere. */
+function absentNote(query: string, index: WordIndex): string {
+  const words = query.length > SHORT_QUERY ? [] : identifiersIn(contentWords(query));
+  const absent = words.filter(({ text, key, terms }) => {
+    // A plain word may be there in another form, and a compound name only as it is spelled.
+    const keys = terms.length === 1 ? [key, ...terms] : [key];
+    return /^\w{3,}$/.test(text) && index.holdersOf(keys).every(({ files }) => !files.length);
+  });
+  return absent.length ? `[in no file searched: ${[...new Set(absent.map(({ text }) => text))].join(", ")}]\n` : "";
+}
+
 export async function search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
   const budget = budgetOf(options, SEARCH_BUDGET);
   if (!/[\p{L}\p{N}]/u.test(query)) throw new UserError("give some words to search for");
   return withIndex(options.in || ".", options, (index) => {
     const files = rank(query, index);
-    return files.length ? answerFrom(files, budget) : { content: nothingFound("word of the query", index), places: [] };
+    if (!files.length) return { content: nothingFound("word of the query", index), places: [] };
+    const note = absentNote(query, index);
+    const { content, places } = answerFrom(files, budget - estimateTokens(note));
+    return { content: content + note, places };
   });
 }

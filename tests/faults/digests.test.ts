@@ -1,4 +1,4 @@
-// Ways in which a digest could mislead its reader. docs/reliability.md lists every kind of fault with its test.
+// Ways in which a digest could mislead its reader.
 import { describe, expect, test } from "bun:test";
 import { caseNamed } from "../support/fixtures.ts";
 import { log } from "../support/outputs.ts";

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { launchBrowser } from "../support/browser.ts";
@@ -119,6 +119,7 @@ describe.if(process.env.TC_TEST_ALL === "1")("in Chromium", () => {
   beforeAll(async () => {
     browser = await launchBrowser(box);
   });
+  afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
   afterAll(() => browser.close());
 
   async function open(path, options) {

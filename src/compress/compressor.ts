@@ -3,6 +3,7 @@ import type { Digest, DigestOptions } from "../digest/types.ts";
 import { record } from "../store/journal.ts";
 import { pruneIfDue } from "../store/prune.ts";
 import { Spool } from "../store/spool.ts";
+import { orNothing } from "../system/errors.ts";
 import { type Decision, decide, unchanged } from "./decide.ts";
 import { ledgerEntry, storedEntry } from "./ledger-entry.ts";
 import { PartialOutputs } from "./partial-output.ts";
@@ -84,6 +85,7 @@ export class Compressor {
   private async finish(late: Late = {}): Promise<CompressReport> {
     const start = performance.now();
     const { session } = this.plan;
+    if (!this.isStreaming) orNothing(() => this.original.end());
     if (session) {
       const { SessionMemory } = await import("./with-memory.ts");
       this.memory = new SessionMemory(session, this.plan, this.original, late.exitCode);

@@ -4,7 +4,7 @@ const TIMESTAMP = /\d\d:\d\d:\d\d|\b20\d\d[-./]\d\d[-./]\d\d|\b1\d{9}(?:\d{3}|\.
 /** A log puts its time in the first few fields. */
 const HEADER_CHARS = 80;
 const PLACE =
-  /(?:file:(?=\/\/)|\b[A-Za-z]:)?[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
+  /(?:file:(?=\/\/)|\b[A-Za-z]:)?(?<![\w@~./\\+-])[\w@~./\\+-]*\w\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|:\[\d+,\d+\]|", line \d+|:line \d+)/;
 const DECORATION = /^\s*(?:[-=_~*#+.·]{3,}|[─-▟⎯—]+(?:\[\d+\/\d+\]⎯)?)[\s─-▟]*$/;
 
 const NO_BREAK_SPACE = 160;

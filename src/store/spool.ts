@@ -6,6 +6,8 @@ import { type Layout, layoutOf, type Masked, maskBytes, maskSecrets } from "./se
 const PART_BYTES = 1 << 20;
 /** Parts that the thread pool may be compressing before the writer has to wait. */
 const PARTS_IN_FLIGHT = 3;
+/** A smaller part is compressed in less time than it takes to start a thread. */
+const LARGE_PART_BYTES = 256 << 10;
 const FASTEST = { level: 1 };
 
 export interface SpoolOptions {
@@ -18,6 +20,8 @@ export interface SpoolOptions {
 interface Unwritten {
   original: Uint8Array;
   frames: Promise<Uint8Array[]>;
+  /** The memory of `original`, if that is the spool's own and may be used again. */
+  buffer?: Uint8Array;
 }
 
 /**
@@ -34,6 +38,8 @@ export class Spool {
   private draft?: Draft;
   /** The originals of masked parts, for `replay`. */
   private unmasked?: Draft;
+  private maskedLastPart?: Uint8Array;
+  private lastFrame?: Promise<Uint8Array>;
   private layout?: Layout;
   private partHashes = "";
   private readonly secrets = new KnownSecrets();
@@ -56,17 +62,22 @@ export class Spool {
     }
   }
 
+  /** Says that no more will come, so that a large last part can be compressed on another core meanwhile. */
+  end(): void {
+    if (this.pendingSize < LARGE_PART_BYTES || this.options.dryRun) return;
+    this.lastFrame = Bun.zstdCompress(this.lastPart(), FASTEST);
+  }
+
   /** Stores the stream and returns its id. `formerId` is one that it had under other rules of masking, and keeps. */
   async commit(formerId?: string): Promise<string> {
-    const rest = this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending);
-    const lastPart = this.storedCopy(rest, false).bytes;
+    const lastPart = this.lastPart();
     const own = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
     const hash = formerId ? formerId + own.slice(formerId.length) : own;
     const id = formerId ?? idFor(hash);
     if (this.options.dryRun || (this.size <= PART_BYTES && renew(id))) return id;
     while (this.unwritten.length) await this.writeOldestPart();
     const draft = this.openDraft();
-    draft.append(Bun.zstdCompressSync(lastPart, FASTEST));
+    draft.append(await (this.lastFrame ?? Bun.zstdCompressSync(lastPart, FASTEST)));
     draft.publish(id, { hash, frameCount: this.written.length + 1, maskedSecrets: this.secrets.count });
     return id;
   }
@@ -95,6 +106,14 @@ export class Spool {
     this.draft = this.unmasked = undefined;
   }
 
+  private lastPart(): Uint8Array {
+    this.maskedLastPart ??= this.storedCopy(
+      this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending),
+      false,
+    ).bytes;
+    return this.maskedLastPart;
+  }
+
   private openDraft(): Draft {
     this.draft ??= this.options.dryRun ? Draft.nameless() : Draft.create();
     return this.draft;
@@ -113,16 +132,22 @@ export class Spool {
 
   /** Where a part ends depends on the content alone, so the id does not depend on how the stream was chunked. */
   private compressNextPart(): void {
-    const buffer = this.idleBuffers.pop() ?? new Uint8Array(PART_BYTES);
-    for (let index = 0, filled = 0; filled < PART_BYTES; filled += this.pending[index++].length) {
-      buffer.set(this.pending[index].subarray(0, PART_BYTES - filled), filled);
-    }
+    const isInOnePiece = this.pending[0].length >= PART_BYTES;
+    const buffer = isInOnePiece ? this.pending[0].subarray(0, PART_BYTES) : this.joinedPart();
     const { bytes: stored, length, values } = this.storedCopy(buffer, true);
     const original = buffer.subarray(0, length);
     const versions = values.length ? [stored, original] : [stored];
     const frames = Promise.all(versions.map((bytes) => Bun.zstdCompress(bytes, FASTEST)));
-    this.unwritten.push({ original, frames });
+    this.unwritten.push({ original, frames, buffer: isInOnePiece ? undefined : buffer });
     this.dropPending(original.length);
+  }
+
+  private joinedPart(): Uint8Array {
+    const buffer = this.idleBuffers.pop() ?? new Uint8Array(PART_BYTES);
+    for (let index = 0, filled = 0; filled < PART_BYTES; filled += this.pending[index++].length) {
+      buffer.set(this.pending[index].subarray(0, PART_BYTES - filled), filled);
+    }
+    return buffer;
   }
 
   private dropPending(length: number): void {
@@ -133,7 +158,7 @@ export class Spool {
   }
 
   private async writeOldestPart(): Promise<void> {
-    const { original, frames } = this.unwritten[0];
+    const { original, frames, buffer } = this.unwritten[0];
     const [stored, withSecrets] = await frames;
     let read = this.openDraft().append(stored);
     if (withSecrets) {
@@ -142,6 +167,6 @@ export class Spool {
     }
     this.written.push({ length: original.length, read });
     this.unwritten.shift();
-    this.idleBuffers.push(new Uint8Array(original.buffer));
+    if (buffer) this.idleBuffers.push(buffer);
   }
 }

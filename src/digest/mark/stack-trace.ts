@@ -60,15 +60,18 @@ const MAY_BE_FRAME = /^(?:\s|#\d|\S+(?::\d+: ?in |\(.*\)$))/;
 export function markTrace(draft: Draft, frames: readonly Frame[]): { origin?: string; entry?: string } {
   const { texts, limits } = draft;
   const innermostFirst = frames[0].isOutermostFirst ? frames.toReversed() : frames;
-  const placeOf = (frame?: Frame): string | undefined => frame && placeIn(texts[frame.last]);
   const users = innermostFirst.filter((frame) => !frame.isLibrary);
-  const own = users.some(placeOf) ? users.filter(placeOf) : users;
+  const places = new Map<Frame | undefined, string | undefined>(
+    users.map((frame) => [frame, placeIn(texts[frame.last])]),
+  );
+  const placed = users.filter((frame) => places.get(frame));
+  const own = placed.length ? placed : users;
   const seen = new Set<string>();
   for (const frame of innermostFirst) {
     const isEnd = frame === own[0] || frame === own.at(-1);
     const isOnlyLead = !own.length && frame === innermostFirst[0];
     // Recursion repeats a place under other numbers and arguments.
-    const place = (frame.isLibrary ? undefined : placeIn(texts[frame.last])) ?? texts[frame.last];
+    const place = places.get(frame) ?? texts[frame.last];
     const isRepeat = seen.size === seen.add(place).size;
     const kind = frame.isLibrary && !isOnlyLead ? "library-frame" : "frame";
     for (let row = frame.first; row <= frame.end; row++) {
@@ -82,7 +85,7 @@ export function markTrace(draft: Draft, frames: readonly Frame[]): { origin?: st
     }
     if (frame.last > frame.first) draft.link(frame.first, frame.last);
   }
-  return { origin: placeOf(own[0]), entry: placeOf(own.at(-1)) };
+  return { origin: places.get(own[0]), entry: places.get(own.at(-1)) };
 }
 
 /** Marks the traces that stand under no failure, as in output that was cut at the top. */

@@ -43,7 +43,9 @@ export function emit(data: string | Uint8Array): void {
 
 /** Reads to the end in chunks, each of which the caller may keep. */
 export function* readChunks(fd: number): Generator<Uint8Array> {
-  for (let size = CHUNK_BYTES >> 4; ; size = CHUNK_BYTES) {
+  // A file of moderate size comes in one chunk, so that nothing has to be joined later.
+  const first = Math.min(Math.max(fstatSync(fd).size + 1, CHUNK_BYTES >> 4), 2 * CHUNK_BYTES);
+  for (let size = first; ; size = CHUNK_BYTES) {
     const chunk = Buffer.allocUnsafe(size);
     let filled = 0;
     for (let count = 1; count > 0 && filled < size; filled += count) {

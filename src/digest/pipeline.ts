@@ -17,7 +17,7 @@ import type { Digest, DigestOptions, PrintedLine, Reason } from "./types.ts";
 import { isLoneTrace } from "./untouched.ts";
 
 /** A digest has to save this share of the tokens, or this many. */
-const LEAST_SAVING = { share: 0.15, tokens: 150 };
+const LEAST_SAVING = { share: 0.08, tokens: 60 };
 /** Source that takes more of the host's limit leaves no room for a digest beside it. */
 const MOST_SOURCE_SHARE = 0.8;
 

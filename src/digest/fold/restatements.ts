@@ -1,8 +1,10 @@
 // A runner names a failure as it happens, again with its details, and again at the end. Once is enough.
 import type { Finding } from "../mark/finding.ts";
+import { revise } from "../unit.ts";
 import type { Folding } from "./folding.ts";
 
 const MOST_NAMESAKES = 200;
+const MOST_TEST_IDS = 3;
 
 const isDetailed = ({ messageRows, frameCount }: Finding): boolean => messageRows.length + frameCount > 0;
 const lastWordOf = ({ name = "" }: Finding): string => name.slice(-40).match(/\w+(?=\W*$)/)?.[0] ?? name;
@@ -26,6 +28,14 @@ function repeatsMessage(texts: readonly string[], mention: Finding, detailed: Fi
   );
 }
 
+/** A title may spell `Class::test` as `Class.test`, but only the first form can be given back to the runner. */
+function keepTestIds({ restatements, foldedInto, units }: Folding): void {
+  const ids = [...restatements].filter((finding) => finding.name?.includes("::"));
+  const lastMentions = new Map(ids.map((finding) => [foldedInto.get(finding), finding]));
+  for (const [detailed, { head }] of [...lastMentions].slice(0, MOST_TEST_IDS))
+    if (!detailed?.name?.includes("::")) revise(units, head, { tier: "wanted" });
+}
+
 /** Hides the findings that say again what another says, and returns the others. */
 export function hideRestatements(folding: Folding): Finding[] {
   const { findings, texts } = folding.marked;
@@ -37,7 +47,7 @@ export function hideRestatements(folding: Folding): Finding[] {
     }
   }
   const firsts = new Map<string, Finding>();
-  return findings.filter((finding) => {
+  const distinct = findings.filter((finding) => {
     const { name, place, heading, cause } = finding;
     if (!name && (!place || finding.frameCount || folding.isLogged(finding))) return true;
     const identity = [texts[heading ?? -1], name, place, cause].join("\n");
@@ -53,4 +63,6 @@ export function hideRestatements(folding: Folding): Finding[] {
     }
     return !earlier;
   });
+  keepTestIds(folding);
+  return distinct;
 }

@@ -2,15 +2,20 @@
 import { causeOf } from "../mark/cause.ts";
 import type { Finding } from "../mark/finding.ts";
 import { SHORTEST_HEADLINE } from "../mark/severity.ts";
+import { revise } from "../unit.ts";
 import type { Folding } from "./folding.ts";
 
 const MOST_NOTE_CHARS = 600;
 /** Past this many distinct messages, one of each rule is shown. Beside a failure, warnings matter less. */
 const MOST_MESSAGES = { alone: 24, besideFailures: 8 };
+/** So few warnings are likely to be fixed next, for which the reader wants their lines of source. */
+export const FEW_WARNINGS = 5;
 const CHARS_FOR_NOTES = { alone: 1200, besideFailures: 600 };
 
 export function foldWarnings(folding: Folding, warnings: readonly Finding[], hasFailures: boolean): void {
   const setting = hasFailures ? "besideFailures" : "alone";
+  const isFew = warnings.length <= FEW_WARNINGS && !hasFailures && !folding.marked.part.job;
+  for (const { quote } of isFew ? warnings : []) if (quote) revise(folding.units, quote, { tier: "wanted" });
   const messages = new Map(
     warnings.map((finding) => {
       const opening = finding.messageRows.slice(0, Number(finding.headline.length < SHORTEST_HEADLINE));

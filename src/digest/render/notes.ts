@@ -1,6 +1,7 @@
 // The notes that name the findings for which a shown one stands, with what differs between them.
 import type { Group } from "../fold/folding.ts";
 import type { FoldedPart } from "../fold/index.ts";
+import { FEW_WARNINGS } from "../fold/warnings.ts";
 import type { Finding } from "../mark/finding.ts";
 import type { Note } from "../unit.ts";
 import { listFindings } from "./names.ts";
@@ -32,10 +33,11 @@ function similarValues({ shown, others, chars }: Group): string {
 }
 
 /** Errors with one message are about different code, so each place keeps its own line of source. */
-function quotedPlaces({ texts }: FoldedPart, { shown, others, relation }: Group): string[] | undefined {
+function quotedPlaces({ texts, findings }: FoldedPart, { shown, others, relation }: Group): string[] | undefined {
   const codeOf = ({ quote }: Finding): string | undefined =>
     quote === undefined ? undefined : texts[quote].replace(QUOTE_GUTTER, "").trim();
-  const isCompilers = relation === "same" && shown.severity === "failure" && !shown.name && !shown.frameCount;
+  const isToBeFixed = shown.severity === "failure" || findings.length <= FEW_WARNINGS;
+  const isCompilers = relation === "same" && isToBeFixed && !shown.name && !shown.frameCount;
   if (!isCompilers || others.length > MOST_QUOTES || !others.every((other) => other.place && codeOf(other)))
     return undefined;
   if (others.every((other) => codeOf(other) === codeOf(shown))) return undefined;

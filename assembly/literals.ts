@@ -51,8 +51,8 @@ export function compileLiterals(text: usize, length: usize, count: i32, foldsCas
   return set;
 }
 
-function buckets(bytes: v128, tables: usize): v128 {
-  return v128.and(byLowNibble(v128.load(tables), bytes), byLowNibble(v128.load(tables, 16), i16x8.shr_u(bytes, 4)));
+function buckets(bytes: v128, low: v128, high: v128): v128 {
+  return v128.and(byLowNibble(low, bytes), byLowNibble(high, i16x8.shr_u(bytes, 4)));
 }
 
 function standsAt(literal: Literal, at: usize, foldsCase: bool): bool {
@@ -77,10 +77,19 @@ function insertHit(hits: usize, count: i32, offset: i32, index: i32): void {
 export function findLiterals(set: usize, text: usize, length: usize, hits: usize, capacity: i32): i32 {
   const foldsCase = load<bool>(set + FOLDS_CASE_AT);
   const end = text + length;
+  // In locals, the tables stay in registers.
+  const low0 = v128.load(set);
+  const high0 = v128.load(set, 16);
+  const low1 = v128.load(set, 32);
+  const high1 = v128.load(set, 48);
+  const low2 = v128.load(set, 64);
+  const high2 = v128.load(set, 80);
+  const low3 = v128.load(set, 96);
+  const high3 = v128.load(set, 112);
   let count = 0;
   for (let block = text; block < end; block += 16) {
-    const firstTwo = v128.and(buckets(v128.load(block), set), buckets(v128.load(block, 1), set + 32));
-    const lastTwo = v128.and(buckets(v128.load(block, 2), set + 64), buckets(v128.load(block, 3), set + 96));
+    const firstTwo = v128.and(buckets(v128.load(block), low0, high0), buckets(v128.load(block, 1), low1, high1));
+    const lastTwo = v128.and(buckets(v128.load(block, 2), low2, high2), buckets(v128.load(block, 3), low3, high3));
     const candidates = v128.and(firstTwo, lastTwo);
     if (!v128.any_true(candidates)) continue;
     for (let lanes = i8x16.bitmask(i8x16.eq(candidates, i8x16.splat(0))) ^ 0xffff; lanes; lanes &= lanes - 1) {

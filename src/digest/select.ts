@@ -214,17 +214,17 @@ export function select(parts: readonly ScoredPart[], { budget, ceiling }: Limits
     maxTokens: promised + ceiling * share,
     maxChars: maxChars * LIST_CHARS_SHARE,
   });
-  // What a guessed query finds is added to the list, and displaces nothing.
-  const withGuesses = spent.tokens + budget * GUESS_SHARE;
-  for (const choice of selection.choices) {
-    const guesses = choice.scored.part.options.queryIsGuess ? choice.scored.answers.slice(0, MOST_GUESSES) : [];
-    for (const id of guesses) selection.attempt(() => choice.show(id), withGuesses, maxChars, [choice]);
-  }
   // Source that passes through, and a list beside a run, take nothing from that run's budget.
   const aside = parts.length > 1 ? spent.tokens : 0;
   const maxTokens = Math.max(aside + budget, spent.tokens + budget * CONTEXT_SHARE);
   selection.fill("wanted", maxTokens, maxChars);
   selection.fill("example", aside + budget * EXAMPLES_SHARE, maxChars);
   selection.fillOptional(maxTokens, maxChars);
+  // What a guessed query finds is added last, and so displaces nothing.
+  const withGuesses = spent.tokens + budget * GUESS_SHARE;
+  for (const choice of selection.choices) {
+    const guesses = choice.scored.part.options.queryIsGuess ? choice.scored.answers.slice(0, MOST_GUESSES) : [];
+    for (const id of guesses) selection.attempt(() => choice.show(id), withGuesses, maxChars, [choice]);
+  }
   return selection.choices.map(({ shown }) => shown);
 }

@@ -38,13 +38,13 @@ export function bringBackAnswers(folding: Folding, answers: readonly number[], r
     if (tier === "must" || tier === "complete") return false;
     return isLoose(units[row]) || kind === "detail" || relevance[row] >= RELEVANCE_OF_NOISE;
   };
+  // A guess may only add lines, so the selector gives its answers room of their own.
+  if (marked.part.options.queryIsGuess) return answers.filter(isOpen).slice(0, MOST_GUESSED_ANSWERS);
   const kindOf = (row: number): unknown => (marked.texts[row] && folding.folds.twins[row]) || units[row].kind;
   const rows = [...Map.groupBy(answers.filter(isOpen), kindOf).values()].flatMap((group) => {
     const isNoise = !isLoose(units[group[0]]) && units[group[0]].kind !== "folded";
     return group.length > MOST_ANSWERS_OF_A_KIND || isNoise ? group.slice(0, FEW_ANSWERS) : group;
   });
-  const wanted = marked.part.options.queryIsGuess ? answers.filter(isOpen).slice(0, MOST_GUESSED_ANSWERS) : rows;
-  for (const row of wanted)
-    revise(units, row, { tier: "wanted", prior: marked.part.options.queryIsGuess ? -4 : 2 * relevance[row] });
-  return wanted;
+  for (const row of rows) revise(units, row, { tier: "wanted", prior: 2 * relevance[row] });
+  return rows;
 }

@@ -22,11 +22,14 @@ export interface FoldedPart extends MarkedPart {
   restatements: ReadonlySet<Finding>;
   /** Per row, how well it answers the query, from 0 to 1. */
   relevance: Float32Array;
+  /** The rows that best answer a query that was only guessed. */
+  guesses: readonly number[];
   /** Per row, the first row of its template and how unusual it is there. Nothing if no line needed them. */
   folds?: Folding["folds"];
 }
 
-function foldAll(folding: Folding, relevance: Float32Array): void {
+/** Returns the rows that were brought back for the query. */
+function foldAll(folding: Folding, relevance: Float32Array): number[] {
   const bySeverity = Map.groupBy(hideRestatements(folding), ({ severity }) => severity);
   for (const severity of ["failure", "doubted", "item"] as const) foldFailures(folding, bySeverity.get(severity) ?? []);
   foldWarnings(folding, bySeverity.get("warning") ?? [], bySeverity.has("failure"));
@@ -35,15 +38,18 @@ function foldAll(folding: Folding, relevance: Float32Array): void {
   const { query = "", queryIsGuess } = folding.marked.part.options;
   const answers = answersAmong(relevance);
   foldUnknownLines(folding, !queryIsGuess && answers.length > 0 && answers.length <= FEW_ANSWERS && isNarrow(query));
-  linkContext(folding, bringBackAnswers(folding, answers, relevance));
+  const broughtBack = bringBackAnswers(folding, answers, relevance);
+  linkContext(folding, broughtBack);
   keepEndings(folding);
+  return broughtBack;
 }
 
 export function fold(marked: MarkedPart): FoldedPart {
   const { part } = marked;
   const folding = new Folding(marked);
   const relevance = relevanceOf(marked);
-  if (!part.passes && !part.options.lossless) foldAll(folding, relevance);
+  const broughtBack = part.passes || part.options.lossless ? [] : foldAll(folding, relevance);
+  const guesses = part.options.queryIsGuess ? broughtBack : [];
   const { groups, foldedInto, restatements } = folding;
   // A small part is marked only so that its failures are known.
   const units =
@@ -51,7 +57,7 @@ export function fold(marked: MarkedPart): FoldedPart {
       ? marked.texts.map((_, row) => unitOf([row], marked.units[row].kind, "must", { owner: marked.units[row].owner }))
       : folding.units;
   const folds = units.some(({ tier }) => tier === "optional") ? folding.folds : undefined;
-  return { ...marked, units, groups, foldedInto, restatements, relevance, folds };
+  return { ...marked, units, groups, foldedInto, restatements, relevance, guesses, folds };
 }
 
 /** Promise 3 under the host's size limit: the first few failures stay in full, and one note names or counts the others. */

@@ -51,9 +51,9 @@ export class GapCaptions {
     if (gap.isInLine) return "in part";
     const { part, texts, units } = this.folded;
     const [first, last] = gap.lines;
-    const region = part.regions?.find(({ lines }) => lines[0] <= first + 2 && last <= lines[1] && !gap.rows.length);
-    if (region) return region.label;
     const rows = gap.rows.filter((row) => texts[row] || isStructured(units[row]));
+    const region = part.regions?.find(({ lines }) => lines[0] <= first + 2 && last <= lines[1] && !rows.length);
+    if (region) return region.label;
     return this.counts(gap, rows) || this.description(gap, rows) || this.afterErrors(gap, rows);
   }
 

@@ -7,18 +7,26 @@ import { linesOf, type ScannedOutput } from "./scanned-lines.ts";
 
 /** Up to this size every line gets a row. Past it, a sample bounds time and memory. */
 const WHOLE_BYTES = 2 << 20;
-/** Memory goes by rows more than by bytes, so very many short lines are sampled at any size. */
-const WHOLE_LINES = 60_000;
+/** Memory goes by rows and values more than by bytes, so very many of those are sampled at any size. */
+const WHOLE_LINES = 20_000;
+const WHOLE_JSON = { lines: 100_000, values: 200_000 };
 /** Most of a CI log is steps that passed, so it is sampled sooner. */
 const WHOLE_JOB_BYTES = 192 << 10;
 const HEAD_BYTES = 8 << 10;
 
 const joined = (chunks: readonly Uint8Array[]): Uint8Array => (chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
 
-function hasTooManyLines(bytes: Uint8Array): boolean {
-  let lines = 0;
-  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) if (++lines > WHOLE_LINES) return true;
+function hasMore(bytes: Uint8Array, character: string, most: number): boolean {
+  const byte = character.charCodeAt(0);
+  let count = 0;
+  for (let at = bytes.indexOf(byte); at >= 0; at = bytes.indexOf(byte, at + 1)) if (++count > most) return true;
   return false;
+}
+
+function isCrowded(bytes: Uint8Array): boolean {
+  const isJson = /^\s*(?:\{\s*"|\[\s*(?:[[{"]|[-\d.]+\s*,))/.test(new TextDecoder().decode(bytes.subarray(0, 64)));
+  if (!isJson) return hasMore(bytes, "\n", WHOLE_LINES);
+  return hasMore(bytes, "\n", WHOLE_JSON.lines) || hasMore(bytes, ",", WHOLE_JSON.values);
 }
 
 /** Collects a stream into rows, in bounded memory. Where the chunks end has no effect on the rows. */
@@ -58,7 +66,7 @@ export class Intake {
     if (!this.scanner) {
       const whole = this.takeStart();
       const provider = whole.length > WHOLE_JOB_BYTES ? providerOf(whole, this.options) : undefined;
-      if (provider || (whole.length > WHOLE_LINES && hasTooManyLines(whole)))
+      if (provider || (whole.length > WHOLE_LINES && isCrowded(whole)))
         this.sampling = samplingFor(this.options, provider, false);
       this.whole = whole;
       this.scanner = new Scanner(this.sampling).write(whole);

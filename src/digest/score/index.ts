@@ -54,7 +54,7 @@ export function score(folded: FoldedPart): ScoredPart {
   const entries = mayOverflow
     ? units.filter(({ id, kind, tier }, row) => id === row && kind === "entry" && tier === "complete")
     : [];
-  const answers: number[] = [];
+  const answers = [...folded.guesses];
   entryFeatures(folded, entries).forEach(({ standing, answer, besideAnswer }, index) => {
     const { id } = entries[index];
     priorities[id] +=

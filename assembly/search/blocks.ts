@@ -1,11 +1,25 @@
 // Cuts a file into blocks: its definitions, and the stretches between them. It goes by indentation and braces, so it
-// serves any language, and is some fifty times faster than a grammar. Each line belongs to its innermost block.
+// serves any language, and is much faster than a grammar. Each line belongs to its innermost block.
 import { byteAt, SPACE } from "../bytes";
 import { Bytes, scratch, setWord, wordAt } from "../memory";
-import { Kind, nameEnd, nameStart, readHead, Word, wordOf } from "./heads";
+import { Kind, nameEnd, nameStart, readHead } from "./heads";
 import { identifierEnd } from "./identifiers";
+import { Word, wordOf } from "./keywords";
 import { codeEnd, codeStart, indent, LineKind, lineKind, readLine, Syntax, startReading } from "./lines";
 import { append } from "./list";
+import {
+  AT,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  CLOSE_PAREN,
+  COLON,
+  COMMA,
+  GREATER,
+  HASH,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  OPEN_PAREN,
+} from "./punctuation";
 
 /** A stretch ends at a blank line once it has the first number of lines, and anywhere at the second. */
 const SHORT_STRETCH = 10;
@@ -31,6 +45,8 @@ export class Block {
   depth: i32;
   isInSignature: i32;
   hasBraces: i32;
+  /** Of the first line after its signature, or 0. */
+  bodyIndent: i32;
 }
 
 /** src/kernel/search.ts reads this. */
@@ -79,7 +95,7 @@ function close(line: i32): void {
 }
 
 function opensBracket(byte: u32): bool {
-  return byte === 0x7b || byte === 0x28 || byte === 0x5b;
+  return byte === OPEN_BRACE || byte === OPEN_PAREN || byte === OPEN_BRACKET;
 }
 
 /** Closes the blocks that the line is outside of. Returns whether it only goes on with one, or ends one. */
@@ -89,14 +105,19 @@ function closeOuter(line: i32, syntax: Syntax): bool {
     const block = result.at(open);
     const word = wordOf(codeStart, identifierEnd(codeStart));
     const isLevel = indent === block.indent;
-    const isEnd = first === 0x7d /* } */ || (word === Word.End && codeEnd - codeStart <= 4);
+    const isEnd = first === CLOSE_BRACE || (word === Word.End && codeEnd - codeStart <= 4);
     if (isLevel && isEnd && !opensBracket(byteAt(codeEnd - 1))) {
       close(line);
       return true;
     }
     if (
       isLevel &&
-      (isEnd || word === Word.Clause || first === 0x7b || first === 0x29 || first === 0x5d || first === 0x3e)
+      (isEnd ||
+        word === Word.Clause ||
+        first === OPEN_BRACE ||
+        first === CLOSE_PAREN ||
+        first === CLOSE_BRACKET ||
+        first === GREATER)
     ) {
       block.isInSignature |= <i32>!block.hasBraces;
       return true;
@@ -116,8 +137,8 @@ function followSignature(syntax: Syntax): void {
   if (open < 0 || !result.at(open).isInSignature) return;
   const block = result.at(open);
   const last = byteAt(codeEnd - 1);
-  block.hasBraces |= <i32>(last === 0x7b && syntax === Syntax.Slashes);
-  block.isInSignature = <i32>(last === 0x28 || last === 0x2c);
+  block.hasBraces |= <i32>(last === OPEN_BRACE && syntax === Syntax.Slashes);
+  block.isInSignature = <i32>(last === OPEN_PAREN || last === COMMA);
 }
 
 function isDecorator(): bool {
@@ -125,10 +146,10 @@ function isDecorator(): bool {
   const isTemplate =
     load<u64>(codeStart) === 0x6574616c706d6574 /* template */ && identifierEnd(codeStart) === codeStart + 8;
   return (
-    first === 0x40 /* @ */ ||
+    first === AT ||
     load<u16>(codeStart) === 0x5b23 /* #[ */ ||
     isTemplate ||
-    (first === 0x5b && byteAt(codeEnd - 1) === 0x5d)
+    (first === OPEN_BRACKET && byteAt(codeEnd - 1) === CLOSE_BRACKET)
   );
 }
 
@@ -139,17 +160,26 @@ let decoratorIndent = -1;
 
 /** A preprocessor's line is seldom indented with the definition that it is in, and does not end that. */
 function isDirectiveInside(): bool {
-  if (byteAt(codeStart) !== 0x23 /* # */ || byteAt(codeStart + 1) === 0x5b /* [ */ || open < 0) return false;
+  if (byteAt(codeStart) !== HASH || byteAt(codeStart + 1) === OPEN_BRACKET || open < 0) return false;
   const block = result.at(open);
   return indent < block.indent || (indent === block.indent && block.hasBraces !== 0 && block.kind === Kind.Function);
 }
 
+/** What the line is directly in. Deeper than a type's members, it is in some initialiser or accessor. */
+function outerKind(): Kind {
+  if (open < 0) return Kind.None;
+  const block = result.at(open);
+  // C++ indents `public:` less than the members.
+  if (!block.bodyIndent && byteAt(codeEnd - 1) !== COLON) block.bodyIndent = indent;
+  return block.kind === Kind.Type && block.bodyIndent && indent > block.bodyIndent ? Kind.Value : block.kind;
+}
+
 function takeCode(text: usize, line: i32, syntax: Syntax): void {
   if (syntax === Syntax.Slashes && isDirectiveInside()) return;
-  if (decoratorIndent >= 0 && (indent > decoratorIndent || byteAt(codeStart) === 0x29)) return;
+  if (decoratorIndent >= 0 && (indent > decoratorIndent || byteAt(codeStart) === CLOSE_PAREN)) return;
   decoratorIndent = -1;
   const goesOn = closeOuter(line, syntax) || (open >= 0 && result.at(open).isInSignature !== 0);
-  const kind = goesOn ? Kind.None : readHead(codeStart, codeEnd, syntax, open < 0 ? Kind.None : result.at(open).kind);
+  const kind = goesOn ? Kind.None : readHead(codeStart, codeEnd, syntax, outerKind());
   if (kind !== Kind.None && (open < 0 || result.at(open).depth < MOST_DEPTH)) {
     const block = addBlock(kind, leadIn < 0 ? line : leadIn, line);
     block.nameFrom = <i32>(nameStart - text);
@@ -158,7 +188,7 @@ function takeCode(text: usize, line: i32, syntax: Syntax): void {
     block.isInSignature = 1;
     open = result.count - 1;
   } else if (!goesOn && isDecorator()) {
-    if (opensBracket(byteAt(codeEnd - 1)) || byteAt(codeEnd - 1) === 0x2c) decoratorIndent = indent;
+    if (opensBracket(byteAt(codeEnd - 1)) || byteAt(codeEnd - 1) === COMMA) decoratorIndent = indent;
     if (leadIn < 0) leadIn = line;
     lastFilled = line;
     return;
@@ -174,7 +204,7 @@ let isInFence = false;
 function takeMarkdown(text: usize, line: i32): void {
   if ((load<u32>(codeStart) & 0xffffff) === 0x606060) isInFence = !isInFence;
   let level = 0;
-  while (byteAt(codeStart + level) === 0x23) level++;
+  while (byteAt(codeStart + level) === HASH) level++;
   if (
     level &&
     level <= 6 &&
@@ -224,9 +254,9 @@ function isDocstring(syntax: Syntax): bool {
   return (
     lineKind === LineKind.Comment &&
     syntax === Syntax.Hashes &&
-    byteAt(codeStart) !== 0x23 &&
+    byteAt(codeStart) !== HASH &&
     leadIn < 0 &&
-    byteAt(codeStart) !== 0x40
+    byteAt(codeStart) !== AT
   );
 }
 

@@ -1,5 +1,23 @@
 // Reads source line by line, and knows just enough of any language to tell code from comments and strings.
 import { byteAt, lineEnd, NEWLINE, SPACE, TAB } from "../bytes";
+import {
+  AT,
+  BACKSLASH,
+  BACKTICK,
+  BANG,
+  CLOSE_BRACE,
+  CLOSE_PAREN,
+  COLON,
+  COMMA,
+  DASH,
+  DOUBLE_QUOTE,
+  EQUALS,
+  HASH,
+  OPEN_PAREN,
+  SINGLE_QUOTE,
+  SLASH,
+  STAR,
+} from "./punctuation";
 
 /** A family of languages, by how comments are written. src/kernel/search.ts has the same list. */
 export const enum Syntax {
@@ -18,15 +36,6 @@ export const enum LineKind {
   /** It starts inside a string. */
   Quoted,
 }
-
-const DOUBLE_QUOTE: u32 = 0x22;
-const HASH: u32 = 0x23;
-const SINGLE_QUOTE: u32 = 0x27;
-const STAR: u32 = 0x2a;
-const DASH: u32 = 0x2d;
-const SLASH: u32 = 0x2f;
-const BACKSLASH: u32 = 0x5c;
-const BACKTICK: u32 = 0x60;
 
 /** The line last read. Its code runs from `codeStart` to `codeEnd`, without indentation or a trailing comment. */
 export let lineKind: LineKind = LineKind.Blank;
@@ -77,7 +86,7 @@ function skipOpen(at: usize): usize {
 }
 
 function isAfterRawString(byte: u32): bool {
-  return byte === 0x29 /* ) */ || byte === 0x2c /* , */ || byte === 0x7d; /* } */
+  return byte === CLOSE_PAREN || byte === COMMA || byte === CLOSE_BRACE;
 }
 
 /** Past a string or pattern that closes on its line. A lone quote, as in Rust's `'a`, is an ordinary character. */
@@ -93,7 +102,12 @@ function skipQuoted(start: usize): usize {
 function startsPattern(at: usize): bool {
   const before = byteAt(at - 1) === SPACE ? byteAt(at - 2) : byteAt(at - 1);
   return (
-    at === codeStart || before === 0x28 || before === 0x3d || before === 0x2c || before === 0x3a || before === 0x21
+    at === codeStart ||
+    before === OPEN_PAREN ||
+    before === EQUALS ||
+    before === COMMA ||
+    before === COLON ||
+    before === BANG
   );
 }
 
@@ -134,7 +148,7 @@ function skipCode(at: usize, syntax: Syntax): usize {
       if (isTriple(at, byte) && (syntax === Syntax.Hashes || byteAt(at + 3) !== byte)) {
         opener = byte;
         // A docstring stands alone, after at most a prefix such as `r` or Elixir's `@doc`.
-        isOpenComment = syntax === Syntax.Hashes && (at - codeStart <= 1 || byteAt(codeStart) === 0x40);
+        isOpenComment = syntax === Syntax.Hashes && (at - codeStart <= 1 || byteAt(codeStart) === AT);
         if (isOpenComment && lineKind === LineKind.Code) lineKind = LineKind.Comment;
         at = skipOpen(at + 3);
       } else at = skipQuoted(at);

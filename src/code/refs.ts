@@ -164,7 +164,13 @@ function countsNote(what: string, counts: Map<string, number>): string[] {
 }
 
 function lineCountAt(offsets: number[], text: Buffer): number {
-  return new Set(offsets.map((at) => text.indexOf(10, at))).size;
+  let [count, lineEnd] = [0, -1];
+  for (const at of offsets) {
+    if (at < lineEnd) continue;
+    count++;
+    lineEnd = text.indexOf(10, at) + 1 || text.length;
+  }
+  return count;
 }
 
 function referencesIn(index: WordIndex, name: string, qualifier: string, budget: number): ReferencesResult {

@@ -24,7 +24,7 @@ export type Syntax = (typeof SYNTAXES)[number];
 export type BlockKind = (typeof BLOCK_KINDS)[number];
 export type LineKind = (typeof LINE_KINDS)[number];
 
-const BLOCK_FIELDS = 11;
+const BLOCK_FIELDS = 12;
 const NEWLINE = 10;
 
 let instance: Exports | undefined;

@@ -108,6 +108,7 @@ test.each([
   ["slashes", "class A {\n  @Override\n  public List<B> c(int d) {\n    e(d);\n  }\n}\n", "A 1-6, c 2-5"],
   ["slashes", "app.use = function (fn) {\n  /`/.test(fn);\n};\nexport const b = async () => {\n};\n", "use 1-3, b 4-5"],
   ["slashes", 'describe("a cart", () => {\n  it("adds", () => {\n  });\n});\n', "a cart 1-4, adds 2-3"],
+  ["slashes", "class A {\n  init(b: B,\n       c: C) {\n  }\n  var d: Int {\n    call(1)\n  }\n}\n", "A 1-8, init 2-4"],
   ["dashes", "function M:a()\n  return 1\nend\n", "a 1-3"],
   ["markdown", "# A\n```\n# not\n```\n## B\ntext\n\n# C\n", "A 1-6, B 5-6, C 8-8"],
 ])("blocks of %s source: %#", (syntax, text, expected) => {

@@ -27,6 +27,12 @@ export const KINDS = {
       `${clock(n)} INFO [${r.pick(NOUNS)}-${r.below(8)}] ${r.pick(VERBS)} done request=${r.hex(16)} took=${r.below(300)}ms rows=${r.below(90)}\n`,
     needle: "2027-01-15T09:00:00.000Z ERROR [ledger-1] balance went negative for account 77\n",
   },
+  colour: {
+    command: "docker compose logs",
+    part: (r, n) =>
+      `\x1b[36mapi-${r.below(3)}  |\x1b[0m \x1b[2m${clock(n)}\x1b[0m \x1b[32mINFO\x1b[0m ${r.pick(VERBS)} done \x1b[3mrequest\x1b[0m=${r.hex(16)} \x1b[3mtook\x1b[0m=${r.below(300)}ms\n`,
+    needle: "\x1b[36mapi-1  |\x1b[0m \x1b[31mERROR\x1b[0m balance went negative for account 77\n",
+  },
   distinct: {
     command: "./crawl",
     part: (r) => `${Array.from({ length: 12 }, () => r.letters(3 + r.below(6))).join(" ")}\n`,

@@ -1,4 +1,4 @@
-// What the benchmarks share. Noise only ever adds time, so runs are interleaved and the fastest counts.
+// What the benchmarks share. Runs are interleaved, and medians count.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -17,18 +17,18 @@ export async function emptyProgram(box) {
   return copy;
 }
 
-/** The fastest time of each call, in milliseconds. A call's `prepare` is not timed. */
-export async function fastest(calls, rounds) {
+/** The median time of each call, in milliseconds. A call's `prepare` is not timed. */
+export async function medians(calls, rounds) {
   const times = {};
   for (let round = 0; round < rounds; round++) {
     for (const [name, { prepare, run }] of Object.entries(calls)) {
       const prepared = await prepare?.();
       const start = performance.now();
       await run(prepared);
-      times[name] = Math.min(times[name] ?? Infinity, performance.now() - start);
+      times[name] = [...(times[name] ?? []), performance.now() - start];
     }
   }
-  return times;
+  return Object.fromEntries(Object.entries(times).map(([name, all]) => [name, quantile(all, 0.5)]));
 }
 
 export const rounded = (value) => Number(value.toPrecision(value < 100 ? 2 : 3));

@@ -8,7 +8,7 @@ import { cleanLines } from "../../src/kernel/scanner.ts";
 import { CASES } from "../support/fixtures.ts";
 import { ROOT } from "../support/tc.ts";
 
-const FOLDERS = process.argv.length > 2 ? process.argv.slice(2) : ["src/digest", "src/formats"];
+const FOLDERS = process.argv.length > 2 ? process.argv.slice(2) : ["src/digest", "src/shell"];
 /** As much of a line as a format's pattern sees. */
 const CHARS = 600;
 const UNITS = [" ", "a", "A", "1", ".", "-", "=", "_", "/", "(", "[", '"', "a ", "a.", "a/", "1:", "a1", ": "];

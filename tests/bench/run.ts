@@ -9,5 +9,5 @@ function run(script, ...args) {
   if (exitCode !== 0) process.exit(1);
 }
 
-run("speed.ts", "start-up", "throughput", "memory");
+run("speed.ts", "start-up", "logs", "throughput", "memory");
 if (process.env.LOGS) run("grouping.ts", process.env.LOGS);

@@ -1,104 +1,137 @@
-// Start-up, throughput and memory, with the store on. With PEERS set to a JSON file of
-// {"name": ["program", "argument", "{command}"]}, each peer reads the same inputs.
-import { readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+// Times and memory, with the store on. Usage: bun tests/bench/speed.ts [PART…]; the parts are at the end.
+// CAPTURES names a folder of real outputs, plain or gzipped. PEERS names a JSON file of
+// {"name": ["program", "argument", "{command}"]}, and each peer then reads the same inputs.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { connect } from "../mcp/support.ts";
+import { CASES } from "../support/fixtures.ts";
 import { startServer } from "../support/serve.ts";
 import { idIn, sandbox, TC } from "../support/tc.ts";
 import { KINDS, writeInput } from "./inputs.ts";
 import { commandCalls, spawned, warmCalls } from "./interfaces.ts";
-import { emptyProgram, fastest, printTable, rounded, sizeName } from "./measure.ts";
+import { emptyProgram, medians, printTable, quantile, rounded, sizeName } from "./measure.ts";
 
 const PEER_TIMEOUT_MS = 6000;
 /** Servers refuse larger requests. */
 const LARGEST_REQUEST = 20e6;
+const SMALLEST_LOG = 500e3;
 
 const box = sandbox();
+// As where it is installed: on a short PATH.
+box.env.PATH = `${dirname(TC)}:/usr/bin:/bin`;
 process.env.TC_HOME = join(box.root, "library");
 const peers = process.env.PEERS ? JSON.parse(readFileSync(process.env.PEERS, "utf8")) : {};
 const file = join(box.cwd, "input.log");
-const roundsFor = (bytes) => (bytes < 1e6 ? 40 : bytes < 1e8 ? 5 : 3);
+const roundsFor = (bytes) => (bytes < 1e6 ? 41 : bytes < 1e8 ? 7 : 3);
 
-/** A peer's time, with what it did to the input. Slow ones run once. */
-async function timePeer(argv, kind) {
-  const { command, needle } = KINDS[kind];
-  let last = null;
-  const run = () => {
-    const env = { ...process.env, HOME: sandbox().home, TMPDIR: box.temp };
-    last = spawned(
-      box,
-      argv.map((word) => word.replace("{command}", command)),
-      file,
-      { env, timeout: PEER_TIMEOUT_MS },
-    );
-  };
-  let { ms } = await fastest({ ms: { run } }, 1);
-  if (last.exitCode !== 0) return { note: last.exitedDueToTimeout ? "timed out" : "refused" };
-  ({ ms } = await fastest({ ms: { run } }, ms < 50 ? 20 : ms < 1000 ? 2 : 0).then((times) => ({
-    ms: Math.min(ms, times.ms ?? ms),
-  })));
-  if (last.stdout.length * 4 > statSync(file).size && statSync(file).size > 1e6) return { ms, note: "passed on" };
-  return {
-    ms,
-    note:
-      needle && !last.stdout.includes(needle.match(/negative|corrupt|rounding|expired/)[0])
-        ? "lost the failure"
-        : undefined,
-  };
+function* captures() {
+  const folder = process.env.CAPTURES;
+  for (const name of folder ? readdirSync(folder, { recursive: true }).sort() : []) {
+    if (!/\.(?:log|txt)(?:\.gz)?$/.test(name)) continue;
+    const bytes = readFileSync(join(folder, name));
+    yield name.endsWith(".gz") ? Buffer.from(Bun.gunzipSync(bytes)) : bytes;
+  }
 }
 
-/** Peers that would only time out on a larger input of a kind. */
-const tooSlow = new Set();
+function peerCalls(command) {
+  const options = { env: { ...process.env, HOME: sandbox().home, TMPDIR: box.temp }, timeout: PEER_TIMEOUT_MS };
+  const callOf = (argv) => {
+    const words = argv.map((word) => word.replace("{command}", command));
+    return { run: () => spawned(box, words, file, options) };
+  };
+  return Object.fromEntries(Object.entries(peers).map(([name, argv]) => [name, callOf(argv)]));
+}
 
-async function peerCells(kind, ownMs) {
-  const cells = {};
-  for (const [name, argv] of Object.entries(peers)) {
-    if (tooSlow.has(`${name} ${kind}`)) continue;
-    const { ms, note } = await timePeer(argv, kind);
-    if (statSync(file).size > 1e6 && !(ms < PEER_TIMEOUT_MS / 10)) tooSlow.add(`${name} ${kind}`);
-    cells[name] = [ms && `${rounded(ms / ownMs)}×`, note].filter(Boolean).join(", ");
-  }
-  return cells;
+/** For each call, the lowest, median and highest of its ratios to `base`. */
+function spreadOf(rows, base) {
+  const spread = (name) =>
+    [0, 0.5, 0.999].map((share) =>
+      quantile(
+        rows.map((row) => row[name] / row[base]),
+        share,
+      ),
+    );
+  return Object.fromEntries(
+    Object.keys(rows[0]).flatMap((name) => (name === base ? [] : [[name, spread(name).join(" / ")]])),
+  );
 }
 
 async function startUp() {
   const empty = await emptyProgram(box);
   const rows = [];
-  for (const [kind, { command }] of Object.entries(KINDS)) {
-    writeInput(file, kind, 10_000);
-    const calls = { empty: { run: () => spawned(box, [empty]) }, cat: { run: () => spawned(box, ["cat", file]) } };
-    const { empty: floor, cat, ...times } = await fastest({ ...calls, ...commandCalls(box, file, command) }, 150);
-    const ratios = Object.entries({ ...times, "run less cat": times.run - cat }).map(([name, ms]) => [
-      name,
-      `${rounded(ms / floor)}×`,
-    ]);
-    rows.push({
-      input: kind,
-      "empty, ms": floor,
-      ...Object.fromEntries(ratios),
-      ...(await peerCells(kind, times.pipe)),
-    });
+  for (const { bytes, command, tool } of CASES.filter(({ bytes }) => bytes.length >= 6e3 && bytes.length <= 16e3)) {
+    writeFileSync(file, bytes);
+    const calls = { empty: { run: () => spawned(box, [empty]) }, ...commandCalls(box, file, command) };
+    rows.push({ tool, times: await medians({ ...calls, ...peerCalls(command) }, 15) });
   }
-  printTable("10 KB: tc against an empty program, and each peer against tc pipe", rows);
+  const rowOf = (name, some) => ({
+    fixtures: `${some.length} ${name}`,
+    "empty, ms": quantile(
+      some.map(({ times }) => times.empty),
+      0.5,
+    ),
+    ...spreadOf(
+      some.map(({ times }) => times),
+      "empty",
+    ),
+  });
+  const ofPytest = rows.filter(({ tool }) => tool === "pytest");
+  printTable("Fixtures of 6 to 16 KB against an empty program: lowest / median / highest", [
+    rowOf("of all tools", rows),
+    rowOf("of pytest", ofPytest),
+  ]);
+}
+
+async function logs() {
+  const rows = [];
+  for (const bytes of captures()) {
+    if (bytes.length < SMALLEST_LOG) continue;
+    writeFileSync(file, bytes);
+    const ci = { run: () => spawned(box, [TC, "ci", file]) };
+    rows.push(await medians({ pipe: commandCalls(box, file, "").pipe, ci, ...peerCalls("") }, 9));
+  }
+  if (!rows.length) return;
+  const own = {
+    logs: rows.length,
+    "tc pipe, ms": quantile(
+      rows.map(({ pipe }) => pipe),
+      0.5,
+    ),
+  };
+  printTable("Captures of 500 KB or more against tc pipe: lowest / median / highest", [
+    { ...own, ...spreadOf(rows, "pipe") },
+  ]);
 }
 
 async function throughput() {
+  const inputs = Object.entries(KINDS).map(([kind, { command }]) => [
+    kind,
+    command,
+    () => writeInput(file, kind, 200e6),
+  ]);
+  const real = Buffer.concat([...captures()]);
+  if (real.length) inputs.push(["captures, joined", "", () => writeFileSync(file, Buffer.alloc(200e6, real))]);
   const rows = [];
-  for (const bytes of [20e6, 200e6]) {
-    for (const [kind, { command }] of Object.entries(KINDS)) {
-      writeInput(file, kind, bytes);
-      const zstd = { run: () => spawned(box, ["zstd", "-1", "-c", file], undefined, { stdout: "ignore" }) };
-      const times = await fastest({ zstd, pipe: commandCalls(box, file, command).pipe }, 5);
-      box.tc(["gc", "--all"]);
-      const own = {
-        input: `${kind}, ${sizeName(bytes)}`,
-        "tc pipe, ms": times.pipe,
-        "zstd -1": `${rounded(times.zstd / times.pipe)}×`,
-      };
-      rows.push({ ...own, ...(await peerCells(kind, times.pipe)) });
-    }
+  for (const [input, command, write] of inputs) {
+    write();
+    const id = idIn(spawned(box, [TC, "pipe", "--cmd", command], file).stdout.toString());
+    const zstd = { run: () => spawned(box, ["zstd", "-1", "-c", file], undefined, { stdout: "ignore" }) };
+    const search = {
+      run: () => spawned(box, [TC, "show", id, "--grep", "negative|corrupt|expired"], undefined, { timeout: 60_000 }),
+    };
+    const { zstd: base, ...times } = await medians(
+      { zstd, pipe: commandCalls(box, file, command).pipe, "show --grep": search },
+      5,
+    );
+    const all = Object.entries({ ...times, ...(await medians(peerCalls(command), 1)) });
+    rows.push({
+      input,
+      "zstd -1, ms": base,
+      ...Object.fromEntries(all.map(([name, ms]) => [name, `${rounded(ms / base)}×`])),
+    });
+    box.tc(["gc", "--all"]);
   }
-  printTable("Large inputs: each time against that of tc pipe", rows);
+  printTable("200 MB, against zstd -1", rows);
 }
 
 async function interfaces() {
@@ -115,7 +148,7 @@ async function interfaces() {
         calls["show --grep"] = {
           run: () => spawned(box, [TC, "show", id, "--grep", "fail"], undefined, { timeout: 60_000 }),
         };
-      rows.push({ input: `${kind}, ${sizeName(bytes)}`, ...(await fastest(calls, roundsFor(bytes))) });
+      rows.push({ input: `${kind}, ${sizeName(bytes)}`, ...(await medians(calls, roundsFor(bytes))) });
       box.tc(["gc", "--all"]);
     }
   }
@@ -148,6 +181,6 @@ async function memory() {
   printTable("Peak memory on 2 GB, in MB", rows);
 }
 
-const PARTS = { "start-up": startUp, throughput, memory, interfaces };
+const PARTS = { "start-up": startUp, logs, throughput, memory, interfaces };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();
 rmSync(box.root, { recursive: true });

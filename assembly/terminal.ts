@@ -4,6 +4,8 @@ import { BACKSPACE, byteAt, ESCAPE, isContinuation, isDigit, isLetter, NEWLINE, 
 import { controlLanes } from "./vectors";
 
 const BELL: u32 = 7;
+/** ESC and "[", as one number. */
+const COLOUR_START: u16 = 0x5b1b;
 const WIDEST_MOVE = 1000;
 /** Room between the two halves, so that whole vectors can be stored. */
 export const SCREEN_SLACK: usize = 32;
@@ -99,6 +101,26 @@ function playEscape(at: usize, end: usize): usize {
   return at < end && byteAt(at) - 0x30 < 0x4f ? at + 1 : at;
 }
 
+/** Copies plain text to `left` and skips colour codes, up to any other control, which it returns. Most lines end here. */
+function playColours(at: usize): usize {
+  let to = left;
+  while (true) {
+    const bytes = v128.load(at);
+    const plain = <usize>ctz(controlLanes(bytes) | 0x10000);
+    v128.store(to, bytes);
+    to += plain;
+    at += plain;
+    if (plain === 16) continue;
+    if (load<u16>(at) !== COLOUR_START) break;
+    let end = at + 2;
+    while (byteAt(end) - 0x30 < 0x0c) end++;
+    if (byteAt(end) !== 0x6d /* m */) break;
+    at = end + 1;
+  }
+  left = to;
+  return at;
+}
+
 /**
  * Writes what a terminal would show of the line to `screen`, ended by "\n", and returns its length.
  * `end` is the line's "\n"; `screen` holds the line's length plus SCREEN_SLACK.
@@ -110,12 +132,8 @@ export function playLine(at: usize, end: usize, screen: usize): usize {
   overwrittenWord = 0;
   while (at < end) {
     if (right === back) {
-      const bytes = v128.load(at);
-      const plain = <usize>ctz(controlLanes(bytes) | 0x10000);
-      v128.store(left, bytes);
-      left += plain;
-      at += plain;
-      if (plain === 16 || at >= end) continue;
+      at = playColours(at);
+      if (at >= end) break;
     }
     const byte = byteAt(at++);
     if (byte === ESCAPE) at = playEscape(at, end);
@@ -137,7 +155,7 @@ export function playLine(at: usize, end: usize, screen: usize): usize {
       while (right < back && isContinuation(byteAt(right)));
     }
   }
-  memory.copy(left, right, back - right);
+  if (right < back) memory.copy(left, right, back - right);
   const length = left - front + (back - right);
   store<u8>(screen + length, NEWLINE);
   wasOverwritten = overwrittenWord !== 0 && overwrittenWord !== firstLetters(screen, screen + length);

@@ -13,7 +13,7 @@ const UNUSED_FEATURES = `bundler color cron csrf fs-router html-rewriter http3 i
   udp webview xml`.split(/\s+/);
 
 const MAIN = join(ROOT, "src", "frontends", "cli", "main.ts");
-const INDEX_WORKER = join(ROOT, "src", "code", "index", "worker.ts");
+const WORKERS = [join(ROOT, "src", "code", "index", "worker.ts"), join(ROOT, "src", "store", "worker.ts")];
 
 /** Bun's runtime for another platform. */
 export interface Runtime {
@@ -39,7 +39,7 @@ export async function buildExecutable(outfile: string, runtime?: Runtime, entry 
   };
   try {
     const { outputs } = await Bun.build({
-      entrypoints: [entry, INDEX_WORKER],
+      entrypoints: [entry, ...WORKERS],
       target: "bun",
       format: "esm",
       splitting: true,

@@ -1,13 +1,16 @@
 import { Draft } from "./draft.ts";
 import { idFor, renew } from "./originals.ts";
 import { KnownSecrets } from "./secrets/known.ts";
-import { type Layout, layoutOf, type Masked, maskBytes, maskSecrets } from "./secrets.ts";
+import { type Layout, layoutOf, maskSecrets } from "./secrets.ts";
+import { CopyingThread, type Part, type StoredCopy, storedCopy } from "./stored-copy.ts";
 
 const PART_BYTES = 1 << 20;
 /** Parts that the thread pool may be compressing before the writer has to wait. */
 const PARTS_IN_FLIGHT = 3;
 /** A smaller part is compressed in less time than it takes to start a thread. */
 const LARGE_PART_BYTES = 256 << 10;
+/** After this many parts, masking moves to a second thread. */
+const PARTS_BEFORE_THREAD = 16;
 const FASTEST = { level: 1 };
 
 export interface SpoolOptions {
@@ -16,11 +19,18 @@ export interface SpoolOptions {
   dryRun?: boolean;
 }
 
+interface Masking {
+  bytes: Uint8Array;
+  /** Whether `bytes` is the spool's own memory, which may be used again. */
+  isOwn: boolean;
+  copy: StoredCopy | Promise<StoredCopy>;
+}
+
 /** A part that is not on disk yet. Its frames are the stored copy and, if that differs, the original. */
 interface Unwritten {
   original: Uint8Array;
   frames: Promise<Uint8Array[]>;
-  /** The memory of `original`, if that is the spool's own and may be used again. */
+  /** The memory of `original`, if it may be used again. */
   buffer?: Uint8Array;
 }
 
@@ -38,6 +48,9 @@ export class Spool {
   private draft?: Draft;
   /** The originals of masked parts, for `replay`. */
   private unmasked?: Draft;
+  private thread?: CopyingThread;
+  /** The first part of `pending`, which is being masked. */
+  private masking?: Masking;
   private maskedLastPart?: Uint8Array;
   private lastFrame?: Promise<Uint8Array>;
   private layout?: Layout;
@@ -57,19 +70,22 @@ export class Spool {
     this.pending.push(chunk);
     this.pendingSize += chunk.length;
     while (this.pendingSize > PART_BYTES) {
-      this.compressNextPart();
-      if (this.unwritten.length > PARTS_IN_FLIGHT) await this.writeOldestPart();
+      this.masking ??= this.maskNextPart();
+      // The second thread works on its part until enough has come for the one after it.
+      if (this.thread && this.pendingSize <= 2 * PART_BYTES) return;
+      await this.compressNextPart();
     }
   }
 
   /** Says that no more will come, so that a large last part can be compressed on another core meanwhile. */
   end(): void {
-    if (this.pendingSize < LARGE_PART_BYTES || this.options.dryRun) return;
+    if (this.pendingSize < LARGE_PART_BYTES || this.pendingSize > PART_BYTES || this.options.dryRun) return;
     this.lastFrame = Bun.zstdCompress(this.lastPart(), FASTEST);
   }
 
   /** Stores the stream and returns its id. `formerId` is one that it had under other rules of masking, and keeps. */
   async commit(formerId?: string): Promise<string> {
+    while (this.pendingSize > PART_BYTES) await this.compressNextPart();
     const lastPart = this.lastPart();
     const own = Bun.hash.xxHash3(this.partHashes).toString(16).padStart(16, "0");
     const hash = formerId ? formerId + own.slice(formerId.length) : own;
@@ -103,14 +119,15 @@ export class Spool {
   close(): void {
     this.draft?.close();
     this.unmasked?.close();
-    this.draft = this.unmasked = undefined;
+    this.thread?.close();
+    this.draft = this.unmasked = this.thread = this.masking = undefined;
   }
 
   private lastPart(): Uint8Array {
-    this.maskedLastPart ??= this.storedCopy(
-      this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending),
-      false,
-    ).bytes;
+    if (!this.maskedLastPart) {
+      const rest = this.pending.length === 1 ? this.pending[0] : Buffer.concat(this.pending);
+      this.maskedLastPart = this.noted(storedCopy(this.partOf(rest, false))).masked ?? rest;
+    }
     return this.maskedLastPart;
   }
 
@@ -119,31 +136,40 @@ export class Spool {
     return this.draft;
   }
 
-  /** The id comes from the masked bytes, so that it tells nothing about a secret. */
-  private storedCopy(part: Uint8Array, hasMore: boolean): Masked {
-    this.layout ??= layoutOf(part);
-    const copy = this.options.keepSecrets
-      ? { bytes: part, length: part.length, values: [] }
-      : maskBytes(part, this.layout, hasMore);
+  private partOf(bytes: Uint8Array, hasMore: boolean): Part {
+    this.layout ??= layoutOf(bytes);
+    return { bytes, layout: this.options.keepSecrets ? undefined : this.layout, hasMore };
+  }
+
+  private noted(copy: StoredCopy): StoredCopy {
     this.secrets.add(copy.values);
-    this.partHashes += `${Bun.hash.xxHash3(copy.bytes)} `;
+    this.partHashes += `${copy.hash} `;
     return copy;
   }
 
+  private maskNextPart(): Masking {
+    if (this.written.length >= PARTS_BEFORE_THREAD) this.thread ??= new CopyingThread();
+    const isOwn = this.thread !== undefined || this.pending[0].length < PART_BYTES;
+    const bytes = isOwn ? this.joinedPart() : this.pending[0].subarray(0, PART_BYTES);
+    const part = this.partOf(bytes, true);
+    return { bytes, isOwn, copy: this.thread?.copy(part) ?? storedCopy(part) };
+  }
+
   /** Where a part ends depends on the content alone, so the id does not depend on how the stream was chunked. */
-  private compressNextPart(): void {
-    const isInOnePiece = this.pending[0].length >= PART_BYTES;
-    const buffer = isInOnePiece ? this.pending[0].subarray(0, PART_BYTES) : this.joinedPart();
-    const { bytes: stored, length, values } = this.storedCopy(buffer, true);
-    const original = buffer.subarray(0, length);
-    const versions = values.length ? [stored, original] : [stored];
-    const frames = Promise.all(versions.map((bytes) => Bun.zstdCompress(bytes, FASTEST)));
-    this.unwritten.push({ original, frames, buffer: isInOnePiece ? undefined : buffer });
-    this.dropPending(original.length);
+  private async compressNextPart(): Promise<void> {
+    const { bytes, isOwn, copy } = this.masking ?? this.maskNextPart();
+    const { masked, length } = this.noted(await copy);
+    const original = bytes.subarray(0, length);
+    const versions = masked ? [masked, original] : [original];
+    const frames = Promise.all(versions.map((version) => Bun.zstdCompress(version, FASTEST)));
+    this.unwritten.push({ original, frames, buffer: isOwn ? bytes : undefined });
+    this.dropPending(length);
+    this.masking = undefined;
+    if (this.unwritten.length > PARTS_IN_FLIGHT) await this.writeOldestPart();
   }
 
   private joinedPart(): Uint8Array {
-    const buffer = this.idleBuffers.pop() ?? new Uint8Array(PART_BYTES);
+    const buffer = this.idleBuffers.pop() ?? new Uint8Array(new SharedArrayBuffer(PART_BYTES));
     for (let index = 0, filled = 0; filled < PART_BYTES; filled += this.pending[index++].length) {
       buffer.set(this.pending[index].subarray(0, PART_BYTES - filled), filled);
     }

@@ -8,7 +8,9 @@ const MOST_TEST_IDS = 3;
 
 const isDetailed = ({ messageRows, frameCount }: Finding): boolean => messageRows.length + frameCount > 0;
 const lastWordOf = ({ name = "" }: Finding): string => name.slice(-40).match(/\w+(?=\W*$)/)?.[0] ?? name;
-const plainName = ({ name = "" }: Finding): string => name.replaceAll("::", ".").replace(/\s+/g, " ");
+const plainNames = new WeakMap<Finding, string>();
+const plainName = (finding: Finding): string =>
+  plainNames.getOrInsertComputed(finding, ({ name = "" }) => name.replaceAll("::", ".").replace(/\s+/g, " "));
 const endsWithWord = (text: string, end: string): boolean =>
   text.endsWith(end) && !/\w/.test(text.at(-end.length - 1) ?? "");
 

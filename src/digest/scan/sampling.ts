@@ -17,6 +17,7 @@ import type { DigestOptions } from "../types.ts";
 const UNGATED = { output: 20_000, job: 200 };
 /** How failures read that have none of the alarm words. */
 const OTHER_SIGNS = "___|✕|✖|✗|✘|❌|●|not ok|err!|traceback|segmentation|critical|severe|warn|dead|unhealthy";
+const MOST_REMEMBERED_FORMATS = 6;
 const MOST_WANTED_WORDS = 64;
 
 const VERDICTS: Record<Action, number> = {
@@ -44,15 +45,17 @@ function verdictOfService(provider: Provider, text: string): number | undefined 
 }
 
 function judgeFor(options: DigestOptions, provider?: Provider): Sampling["judge"] {
+  const applied = new Set<Format>();
   let known: Format[] = [];
   return (bytes) => {
     const lines = { bytes, texts: new TextDecoder().decode(bytes).split("\n").slice(0, -1) };
     const texts = lines.texts.map((text) => (provider ? withoutPrefix(text, provider) : withoutAnyPrefix(text)));
     // A format's signature may have been in an earlier window.
     const { filters, builtIns } = recognise(lines, options);
-    known = [...new Set([...filters, ...known, ...builtIns])];
+    for (const filter of filters) applied.add(filter);
+    known = [...new Set([...builtIns, ...known])].slice(0, Math.max(builtIns.length, MOST_REMEMBERED_FORMATS));
     const keywords = keywordsIn(lines);
-    const rules = firstRules(texts, keywords, { filters: [], builtIns: known, segments: [] });
+    const rules = firstRules(texts, keywords, { filters: [...applied], builtIns: known, segments: [] });
     return Uint8Array.from(texts, (text, row) => {
       const action = rules[row]?.spec.action;
       const verdict = (provider && verdictOfService(provider, text)) ?? (action && VERDICTS[action]);

@@ -16,7 +16,7 @@ interface Exports {
 }
 
 /** Families of languages, by how comments are written. The order of these three lists is the kernel's. */
-const SYNTAXES = ["plain", "markdown", "slashes", "hashes", "dashes"] as const;
+export const SYNTAXES = ["plain", "markdown", "slashes", "hashes", "dashes"] as const;
 const BLOCK_KINDS = ["lines", "function", "type", "value", "declaration", "test", "heading"] as const;
 const LINE_KINDS = ["blank", "code", "comment", "quoted"] as const;
 

@@ -7,10 +7,12 @@ import fc from "fast-check";
 import { GRAMMARS } from "../../src/code/languages/grammars.ts";
 import { LANGUAGE_NAMES, languageNamed, languageOf } from "../../src/code/languages/index.ts";
 import { ANY_LANGUAGE } from "../../src/code/languages/keywords.ts";
+import { readQuery } from "../../src/code/search/query.ts";
 import { parseStructure } from "../../src/code/structure.ts";
 import { matching, readingsOf } from "../../src/code/symbol/spelling.ts";
 import { fileTargets, parseRanges } from "../../src/code/targets.ts";
 import { countLines, rangesText } from "../../src/code/text.ts";
+import { SYNTAXES, splitBlocks } from "../../src/kernel/search.ts";
 import { UserError } from "../../src/system/errors.ts";
 import { anyNumber, damagedText } from "../support/damage.ts";
 import { fuzz } from "../support/fixtures.ts";
@@ -97,4 +99,25 @@ test("any name finds the definition that is so named", () => {
     expect(matching(qualifiedName, [own, { ...own, qualifiedName: "Till.open" }])).toEqual([own]);
   };
   fc.assert(fc.property(name, holds), fuzz(1000));
+}, 0);
+
+const SNIPPETS = SOURCES.map(({ text }) => text.slice(0, 600));
+
+test("any text is cut into blocks that lie inside it", () => {
+  const holds = (text, syntax) => {
+    const blocks = splitBlocks(Buffer.from(text), syntax);
+    for (let index = 0; index < blocks.count; index++) {
+      const { start, head, end, parent } = blocks.at(index);
+      assert(start >= 1 && start <= head && head <= end && end <= blocks.lineCount && parent < blocks.count);
+    }
+  };
+  fc.assert(fc.property(inputsLike(SNIPPETS), fc.constantFrom(...SYNTAXES), holds), fuzz(1000));
+}, 0);
+
+test("any query gives keys with finite weights", () => {
+  const index = { count: 9, holdersOf: (keys) => keys.map(() => ({ files: [0], postings: [] })) };
+  const trace =
+    'File "shop/cart.py", line 8, in add\nKeyError: "no such item"\n  at add (src/cart.ts:4:2)\n<!-- `a.b` -->\n';
+  const holds = (text) => assert(readQuery(text, index).weights.every(Number.isFinite));
+  fc.assert(fc.property(inputsLike([trace, ...SNIPPETS.map((text) => text.slice(0, 100))]), holds), fuzz(1000));
 }, 0);

@@ -11,6 +11,7 @@ import { CI_FORMATS } from "../../src/commands/ci/types.ts";
 import { Gateway } from "../../src/conversation/gateway/index.ts";
 import { protocolOf } from "../../src/conversation/protocols.ts";
 import { JsonReader } from "../../src/digest/shapes/data/json-reader.ts";
+import { chainOf } from "../../src/shell/chain.ts";
 import { programOf, readKindOf } from "../../src/shell/command.ts";
 import { fetchesOf } from "../../src/shell/fetches.ts";
 import { fileReadOf } from "../../src/shell/file-read.ts";
@@ -60,7 +61,7 @@ test("any command can be read, and a read of a source file before it still count
     damagedText(CASES.map((row) => row.command)),
   );
   const holds = (text) => {
-    for (const read of [readKindOf, programOf, fetchesOf]) read(text);
+    for (const read of [readKindOf, programOf, fetchesOf, chainOf]) read(text);
     expect(fileReadOf(text)?.firstLine ?? 1).toBeGreaterThan(0);
     expect(readKindOf(`cat a.ts\n${text}`)).toBe("exact");
   };

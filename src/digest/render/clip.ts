@@ -21,7 +21,9 @@ export function widthOf({ limits, texts, part }: MarkedPart, unit: Unit): number
     return Number.POSITIVE_INFINITY;
   // An output of a few huge lines spends its budget on them.
   const share = (limits.budget * CHARS_PER_TOKEN * 0.6) / texts.length;
-  return Math.min(Math.max(share, WIDTHS[kind === "head" && part.job ? "must" : tier]), limits.maxChars / 4);
+  // The reader of a CI log cannot fetch the rest of a finding's line.
+  const isOfFinding = part.job && (kind === "head" || kind === "folded");
+  return Math.min(Math.max(share, WIDTHS[isOfFinding ? "must" : tier]), limits.maxChars / 4);
 }
 
 /** The text with each blob cut down to how it opens. */

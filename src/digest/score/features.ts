@@ -45,6 +45,7 @@ export const FEATURES = [
   "farFromAlarms",
   "inAlarmedBlock",
   "nearAnswer",
+  "beforeSuccess",
   // What the whole output is like.
   "failed",
   "explained",
@@ -66,6 +67,7 @@ const OF_KIND: Partial<Record<UnitKind, number>> = {
   step: AT.script,
   head: AT.head,
 };
+const TRACED_COMMAND = /^\++ (?:[a-z]+|\.?\/\S+) /;
 const OF_SEVERITY = { failure: AT.ofFailure, item: AT.ofFailure, warning: AT.ofWarning, doubted: AT.ofDoubted };
 
 /** A value that is 1 at each row for which `isSource` holds, and fades by `keep` with each row of text after it. */
@@ -145,6 +147,10 @@ export function featureReader(folded: FoldedPart): (row: number, features: Float
   const [afterAnswer, beforeAnswer] = [fading(texts, 1, 0.7, isAnswer), fading(texts, -1, 0.7, isAnswer)];
   const [toEnd, underAlarm] = [distancesToEnd(folded), underAlarms(folded, isAlarm)];
   const [hasAlarms, inAlarmedBlock] = [wellAfter[texts.length - 1] > 0, alarmedBlocks(folded, isAlarm)];
+  // What stands before a tool's own word of success, or before a traced shell's next command, went well.
+  const lastSuccess = texts.findLastIndex((text, row) =>
+    units[row].kind === "summary" ? /BUILD SUCCE/i.test(text) : TRACED_COMMAND.test(text) && units[row].kind === "line",
+  );
   const sizes = new Uint32Array(texts.length);
   for (let row = 0; folds && row < texts.length; row++) sizes[folds.templates[row]]++;
   const knownTool = Number(folded.formats.some(({ shape }) => shape === "test-report" || shape === "diagnostics"));
@@ -189,6 +195,7 @@ export function featureReader(folded: FoldedPart): (row: number, features: Float
     features[AT.farFromAlarms] = hasAlarms ? 1 - Math.max(wellAfter[row] ** 3, wellBefore[row]) : 0;
     features[AT.inAlarmedBlock] = inAlarmedBlock[row];
     features[AT.nearAnswer] = Math.max(afterAnswer[row], beforeAnswer[row]);
+    features[AT.beforeSuccess] = Number(row < lastSuccess);
     features[AT.failed] = Number(failed);
     features[AT.explained] = Number(failures.length > 0);
     features[AT.knownTool] = knownTool;

@@ -53,9 +53,59 @@ describe("a failure stays with its test and place", () => {
     const error = (n) => `X1 [ERROR]: The fee has no type.\n    at file:///app/bay.js:${n + 1}:7\n`;
     expect(failed(lines(40, error))).toContain("[same: file:///app/bay.js:2, 3,");
   });
+
+  test("each row of a table of findings is a finding", () => {
+    const row = (n) => `${`${n * 3 + 1}`.padStart(3)} | ERROR | The ${word(n)} tag is missing`;
+    const text = failed(`${passes}FILE: bay.php\n${lines(25, row)}`);
+    for (let n = 0; n < 25; n++) expect(text).toContain(row(n));
+  });
+
+  test.each(["[bay/fee] FAIL", "test_fee    PANICKED (in gate)"])("%s is a finding", (line) => {
+    const { stdout } = box.tc(["filters", "explain"], { input: `${passes}${line}\n${passes}` });
+    expect(stdout).toMatch(/^ *81 +shown +\w+ +generic: (?:failure|warning)/m);
+  });
+
+  test("a lone frame keeps its place", () => {
+    const chatter = lines(400, (n) => `${word(n)} ${word(n * 7)} is at /app/${word(n * 3)}.go:${n}`);
+    expect(failed(`${chatter}bay.fee()\n\t/app/fee.go:12 +0x1d\n${chatter}`)).toContain("bay.fee()\n\t/app/fee.go:12");
+  });
+
+  test("a record that an unexplained failure repeats is shown once", () => {
+    const record = (n) => `Clone of ${n + 7} lines between\n - bay/${n}.js [1:${n}]\n   gate/${n}.js [4:${n}]\n`;
+    expect(failed(passes + lines(200, record) + passes)).toContain(record(0));
+  });
+
+  test("MSBuild's findings about a whole project have no line and column", () => {
+    const restored = lines(60, (n) => `  Restored /app/${word(n)}.csproj (in ${n} ms).`);
+    const warning = "/app/Bay.csproj : warning NU1903: Package 'Gate' 1.0.0 has a known vulnerability\n";
+    const error = "/app/Fee.csproj : error NU1101: Unable to find package Toll\n";
+    const run = (line) => pipe(`  Determining projects to restore...\n${restored}${line}${restored}`, "--json");
+    expect(JSON.parse(run(warning)).content).toContain(warning);
+    expect(JSON.parse(run(error)).fidelity).toEqual({ kept: 2, found: 2 });
+  });
+
+  test("the values of similar failures are not joined across lines", () => {
+    const error = (n) => `ERROR could not park car ${n + 10} in its bay\n  after ${n + 300} tries`;
+    expect(failed(lines(9, (n) => `10:00:0${n} ${error(n)}`) + passes)).toContain("with 12; 13; 14;");
+  });
 });
 
 describe("what is routine folds", () => {
+  test("a long run that only tells what it is doing", () => {
+    const verbs = ["Parsing", "Generating", "Linking", "Reading"];
+    const step = (n) => `${verbs[n % 4]} ${word(n)} ${word(n * 7)} ${"of the bay ".repeat(n % 5)}`;
+    expect(pipe(`${lines(200, step)}finished\n`).length).toBeLessThan(lines(200, step).length * 0.6);
+  });
+
+  test("a long run that ends well", () => {
+    const step = (n) => `${word(n)} ${word(n * 7)} ${"of the bay ".repeat(n % 5)}${word(n * 3)}`;
+    expect(pipe(`${lines(200, step)}BUILD SUCCESSFUL\n`).length).toBeLessThan(lines(200, step).length * 0.5);
+  });
+
+  test("passes in a table's last column", () => {
+    expect(failed(`${lines(90, (n) => `Bay ${word(n)} opens | PASS |`)}done\n`)).toContain("90 passing lines");
+  });
+
   test("passes timed in microseconds are all counted", () => {
     expect(failed(`${lines(90, (n) => `bay ${word(n)} ... ok (${n}µs)`)}done\n`)).toContain("90 passing lines");
   });

@@ -238,3 +238,9 @@ test("diagnostics, traces and tests' own diffs are never claimed, even beside a 
   );
   expect(claimed).toEqual([]);
 });
+
+test("a file whose name ends in a colon is no folder's title", () => {
+  const entries = (name) => range(30).map((n) => `-rw-r--r-- 1 dev dev ${n} Jan  2 10:27 ${name}${word(n)}:`);
+  const body = bodyOf(lines([...entries("bay"), "total 8", ...entries("gate")]), "ls -l a; ls -l b");
+  expect(body.match(/\bbaybd:/g)).toHaveLength(1);
+});

@@ -1,7 +1,7 @@
 // Folds the lines that no rule knows. What is new stays a line, what repeats or looks alike is marked as such, and the
 // odd one among look-alikes stays a line too. The score then decides between them.
 import { findRepeats } from "../../kernel/index.ts";
-import { hasTimestamp, isDecoration } from "../lines.ts";
+import { hasTimestamp, isDecoration, matchable } from "../lines.ts";
 import { revise } from "../unit.ts";
 import type { Folding } from "./folding.ts";
 
@@ -15,6 +15,13 @@ const ROUTINE_PER_ODD_LINE = 20;
 const MOST_ANOMALIES = 8;
 const FEWEST_DUMPED_FRAMES = 50;
 const FEWEST_COUNTED_LINES = 24;
+/** How a tool tells what it is doing: `Parsing a.c`, `[copy] Created b`, a level of logging, or a command that it runs. */
+const NARRATION =
+  /^\s*(?:\[\w+\] )?(?:[A-Z][a-z]+ing|[Cc]reated|[Gg]enerated|DEBUG|INFO|TRACE) |^[a-z][\w+-]{1,12} -\w+ .* -\w/;
+const GOOD_ENDING = /^\W*(?:BUILD SUCCE|Passed: +\d|\d+ (?:tests? )?passed)/;
+const FEWEST_NARRATED_LINES = 60;
+const CLOSING_LINES = 6;
+const MOST_RECORD_LINES = 8;
 
 const tokensOf = ({ marked }: Folding, rows: readonly number[]): number =>
   rows.reduce((sum, row) => sum + marked.part.lines.tokens[row], 0);
@@ -72,8 +79,10 @@ function isRunLog(folding: Folding, rows: readonly number[]): boolean {
     if (units[row].label?.endsWith("frames")) frames++;
     if (texts[row]) loose += part.lines.tokens[row];
   }
-  const plain = rows.filter((row) => !hasTimestamp(texts[row]));
-  return known >= 3 || frames >= FEWEST_DUMPED_FRAMES || tokensOf(folding, plain) < loose * 0.65;
+  const isLong = rows.length >= FEWEST_NARRATED_LINES;
+  const plain = rows.filter((row) => !hasTimestamp(texts[row]) && !(isLong && NARRATION.test(texts[row])));
+  const endsWell = isLong && texts.slice(-CLOSING_LINES).some((text) => GOOD_ENDING.test(matchable(text)));
+  return known >= 3 || endsWell || frames >= FEWEST_DUMPED_FRAMES || tokensOf(folding, plain) < loose * 0.65;
 }
 
 /** Whether most of the rows are a few lines over and over with other numbers. */
@@ -90,6 +99,15 @@ function keepOddLines({ units, marked, folds }: Folding, rows: readonly number[]
   const routine = span[1] - span[0] - marked.texts.length + rows.length;
   if (odd.length > FEW_ODD_LINES || odd.length * ROUTINE_PER_ODD_LINE > routine) return;
   for (const row of odd) revise(units, row, { tier: "wanted" });
+}
+
+/** Where nothing else says why a run failed, the record that it repeats most may. Its lines are about equally common. */
+function keepCommonestRecord({ units, marked, folds }: Folding, rows: readonly number[]): void {
+  if (!marked.part.options.exitCode || marked.findings.length) return;
+  const groups = [...Map.groupBy(rows, (row) => folds.templates[row]).values()];
+  const most = groups.reduce((size, { length }) => Math.max(size, length), FEWEST_WORDY_LOOK_ALIKES);
+  for (const [first] of groups.filter(({ length }) => length * 2 > most).slice(0, MOST_RECORD_LINES))
+    if (units[first].kind === "line") revise(units, first, { tier: "wanted", prior: -1 });
 }
 
 /** `isLookUp`: a query singles out a few lines, so that a long text need not be complete. */
@@ -112,5 +130,7 @@ export function foldUnknownLines(folding: Folding, isLookUp: boolean): void {
     if (isProse) revise(units, row, { tier: staysWhole ? "complete" : "wanted", prior: -3 - row / rows.length });
     else if (isDecoration(marked.texts[row])) revise(units, row, { kind: "aside" });
   }
-  if (!marked.part.job) keepOddLines(folding, rows);
+  if (marked.part.job) return;
+  keepOddLines(folding, rows);
+  keepCommonestRecord(folding, rows);
 }

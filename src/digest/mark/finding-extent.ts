@@ -53,6 +53,8 @@ function impliedEnd(draft: Draft, head: number, rule: Rule, rowRules: RowRules):
     const isIndented = indentOf(text) > indent;
     const isAdjacent = row === last + 1;
     if (other?.before || (other?.spec.action === "summary" && !isAdjacent)) break;
+    // In a table of findings, such as `9 | ERROR | …`, the next row only looks like quoted source.
+    if (other?.spec === rule.spec && isInCodeFrame(matchable(texts[head]))) break;
     const frame = frameAt(texts, row);
     if (frame) row = frame.end;
     else if (PYTHON_TRACEBACK.test(text) && last === head && isAdjacent) awaitsException = true;

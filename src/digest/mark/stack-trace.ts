@@ -101,7 +101,8 @@ export function markLooseTraces(draft: Draft): void {
       frames.push(frame);
       at = frame.end + 1;
     }
-    if (frames.length < FEWEST_LOOSE_FRAMES) continue;
+    // A function with its place under it is surely a frame, even alone.
+    if (frames.length < FEWEST_LOOSE_FRAMES && !frames.some(({ first, last }) => last > first)) continue;
     const end = frames[frames.length - 1].end;
     if (kinds.slice(row, end + 1).some((kind) => kind !== "line")) continue;
     markTrace(draft, frames);

@@ -12,10 +12,10 @@ const MOST_VALUES = 3;
 const LONGEST_VALUE = 60;
 const QUOTE_GUTTER = /^[\s%>✖×]*\d+\s*[|│┃]?\s*/;
 
-/** The words of a finding's message that the shown one's lacks. */
+/** The words that the shown finding lacks, from the first line that has any. Words of two lines would read as one phrase. */
 function valuesOf({ cause }: Finding, shown: ReadonlySet<string>): string {
-  const words = cause.split(/\s+/).filter((word) => !shown.has(word));
-  return words
+  const byLine = cause.split("\n").map((line) => line.split(" ").filter((word) => !shown.has(word)));
+  return (byLine.find((words) => words.length) ?? [])
     .slice(0, MOST_VALUES)
     .map((word) => (word.length > LONGEST_VALUE ? `${word.slice(0, LONGEST_VALUE).toWellFormed()}…` : word))
     .join(" ");

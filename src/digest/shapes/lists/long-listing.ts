@@ -68,7 +68,8 @@ export const longListing: Shape = {
     for (const { first, entries } of runsOf(input, 1, read)) {
       // The folder's name and its total, where `ls` printed them.
       const hasTotal = /^\S+ [\d.,]+\w?$/.test(texts[first - 1] ?? "") && input.isFree(first - 2);
-      const folder = hasTotal ? /^(.+):$/.exec(texts[first - 2])?.[1] : undefined;
+      // A file's name may end in a colon too.
+      const folder = hasTotal && !read(texts[first - 2], 0) ? /^(.+):$/.exec(texts[first - 2])?.[1] : undefined;
       if (!folder && entries.length < FEWEST_ROWS) continue;
       const path = folder?.replace(/\/?$/, "/");
       const title = rowsFrom(first - (texts[first - 3] === "" ? 3 : 2), first - 1);

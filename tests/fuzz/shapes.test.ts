@@ -61,6 +61,8 @@ test("the promises hold past the size up to which every line is weighed", () => 
     const text = edited(shortened(CASES[index].bytes.toString()), list);
     return (isOneLine ? text.replace(/\p{Cc}/gu, " ") : text).repeat(2_200_000 / (text.length + 1));
   });
-  const holds = (parts, given, cut) => expectPromisesKept(Buffer.from(parts.join("")), given, cut);
+  const holds = (parts, given, cut) => {
+    expectPromisesKept(Buffer.from(parts.join("")), given, cut);
+  };
   fc.assert(fc.property(fc.array(part, { minLength: 1, maxLength: 2 }), digestOptions, anyNumber, holds), fuzz(30));
 }, 0);

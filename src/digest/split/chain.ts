@@ -52,7 +52,8 @@ function cutAtSource(finder: SourceFinder, { first, end, steps }: Stretch): Stre
   ];
   const runs = steps.filter(isRun);
   const start = finder.edge(before, first, end, 1);
-  const stop = finder.edge(after, start.row, end, -1);
+  if (start.row === end) return [{ first, end, steps: steps.filter(isRead) }];
+  const stop = finder.edge(after, finder.afterJson(start.row, end), end, -1);
   const inner = between.some(isRead) ? finder.within(between.filter(isRead), start.row, stop.row) : undefined;
   const middle: Stretch[] = inner
     ? [

@@ -5,55 +5,36 @@ import { indentOf, matchable } from "../lines.ts";
 import { firstRules, keywordsIn } from "../mark/match.ts";
 import { recognise } from "../recognise.ts";
 import type { ScannedLines } from "../scan/scanned-lines.ts";
+import { readHunk } from "../shapes/git/diff-reader.ts";
 import type { DigestOptions } from "../types.ts";
 import { isCodeLike, isDeclaration } from "../untouched.ts";
+import { Nesting } from "./nesting.ts";
 
 /** Files in which nearly every line reads as code, so that plain lines in a row are not theirs. */
-const PLAIN_CODE_FILE = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|php|[ch](?:pp|xx)?|cc|cs|swift|dart|zig)\b/;
+const PLAIN_CODE_FILE = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|php|[ch](?:pp|xx)?|cc|cs|swift|dart|zig|json)\b/;
 /** The starts of diffs, matches, commits, listings, tables, logs and tracebacks, whichever tool printed them. */
 const OUTPUT =
-  /^(?:diff --git |@@ -\d|Traceback \(|={5,} |[\w./@-]+\.\w+[:-]\d+[:-]|\d+:\s|commit [0-9a-f]{40}|[-d][-r][-w][-x][-r]\S{5} |[0-9a-f]{7,12} \w+:? |(?:[A-Z][A-Z -]*[A-Z] {2,}){3}|(?:\w[^\t]*\t){5}|[├└]── |\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d)/;
+  /^(?:diff -\S+ \S+ \S+$|(?:---|\+\+\+) \S+\t\d|@@ -\d|\^?[0-9a-f]{7,12} (?:\S+ +)?\(.* \d{4}-\d\d-|[*|][*|/\\ ]* [0-9a-f]{7,12} |Traceback \(|={5,} |[\w./@-]+\.\w+[:-]\d+[:-]|\d+:\s|commit [0-9a-f]{40}|[-d][-r][-w][-x][-r]\S{5} |[0-9a-f]{7,12} \w+:? |(?:[A-Z][A-Z -]*[A-Z] {2,}){3}|(?:\w[^\t]*\t){5}|[├└]── |\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d)/;
+/** Paths, system calls, packages and rows of values. A script has a few such lines too, so only many count. */
+const LISTED =
+  /^(?:\.\/\S+$|(?:\d+ +|\[pid +\d+\] )?\w+\(.*\) += [-\d?]|[a-z]{2} {2}\S+ {2,}\d|(?:[^\s,]*,){5}[^\s,]*$|(?: [^|]+ \|){3})/;
+const MANIFEST_START = /^apiVersion: \S+$/;
 const JSON_START = /^\[?\{"\w+":|^[[{]\n +["{]/;
+const JSON_END = /^[\]}]$/;
+const CAT_OF_JSON = /\bcat [\w./@-]+\.json$/;
 const JSON_LINE = /^\s*(?:"|[[\]{}])/;
 const JSON_FILE = /\.(?:json[c5l]?|ipynb|lock|webmanifest|\w+rc)\b/;
 /** What a shell says of a command that printed nothing else. */
 const COMPLAINT = /^(?:\S+: ){1,3}.*(?:such file|denied|not found|cannot)/;
-const QUOTES = /"""|'''|```|`|\/\*|\*\//g;
-/** Strings, regular expressions and comments that end on their own line, and escaped characters. */
-const WITHIN_A_LINE =
-  /\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<!`)`(?:\\.|[^`\\])+`|(?:\/\/|# ).*|\/\*.*?\*\/|(?<=^\s*|[=(,:!&|?] ?)\/(?![*\s])(?:\\.|\[(?:\\.|[^\]\\])*\]|[^/\\[])+\//g;
 const RULER = /^(?:---|===)/;
 const LOOK_AHEAD = 6;
+const MOST_UNPAIRED_QUOTES = 2;
 const SHORTEST_EVIDENCE = 6;
 
 export interface Edge {
   /** The first row after the source or, for source that comes last, its own first row. */
   row: number;
   isSure: boolean;
-}
-
-/** The quote or comment and the brackets that are open. Source can only end where none is. */
-class Nesting {
-  private closer?: string;
-  depth = 0;
-
-  /** `direction` is -1 where lines are taken from the last to the first. */
-  constructor(private readonly direction: number) {}
-
-  get isQuoted(): boolean {
-    return this.closer !== undefined;
-  }
-
-  take(text: string): void {
-    const bare = /"""|'''/.test(text) ? text : text.replace(WITHIN_A_LINE, "");
-    const wasQuoted = this.isQuoted;
-    const [opening, closing] = this.direction > 0 ? ["/*", "*/"] : ["*/", "/*"];
-    for (const [mark] of bare.matchAll(QUOTES)) {
-      if (mark === this.closer) this.closer = undefined;
-      else if (mark !== closing) this.closer ??= mark === opening ? closing : mark;
-    }
-    if (!wasQuoted || !this.isQuoted) this.depth += bare.split(/[([{]/).length - bare.split(/[)\]}]/).length;
-  }
 }
 
 export class SourceFinder {
@@ -74,12 +55,15 @@ export class SourceFinder {
     const rules = firstRules(texts, keywordsIn(this.lines), recognition);
     const signatures = recognition.builtIns.flatMap((format) => format.signatures ?? []);
     const readsJson = this.reads.some(({ command }) => JSON_FILE.test(command));
+    const readsYaml = this.reads.some(({ command }) => /\.(?:ya?ml|md|tpl)\b/.test(command));
     this.cachedEvidence = Uint8Array.from(texts, (whole, row) => {
       const [text, rule] = [matchable(whole), rules[row]];
       if (readsJson && JSON_LINE.test(text) && !/^\[\w/.test(text)) return 0;
-      if (OUTPUT.test(text) || JSON_START.test(`${text}\n${texts[row + 1]?.slice(0, 20)}`)) return 2;
+      if (OUTPUT.test(text) || this.startsJson(row)) return 2;
+      if (!readsYaml && MANIFEST_START.test(text)) return 2;
       if (signatures.some((signature) => text.startsWith(signature))) return 2;
-      if (!rule || rule.spec.action === "heading" || text.trim().length < SHORTEST_EVIDENCE) return 0;
+      if (!rule) return Number(LISTED.test(text));
+      if (rule.spec.action === "heading" || text.trim().length < SHORTEST_EVIDENCE) return 0;
       if (rule.format.name !== GENERIC) return isDeclaration(text) ? 0 : 2;
       return Number(!isCodeLike(text));
     });
@@ -95,6 +79,8 @@ export class SourceFinder {
     });
     if (!steps.some(({ kind }) => kind === "read")) return edgeAfter(0, true);
     const { texts } = this.lines;
+    const afterFiles = direction > 0 ? this.afterJsonFiles(steps, first, end) : undefined;
+    if (afterFiles) return { row: afterFiles, isSure: true };
     let most = steps.reduce((sum, step) => sum + (step.kind === "read" ? (step.mostLines ?? end) : 2), 0);
     for (let row = first; direction > 0 && COMPLAINT.test(texts[row] ?? ""); row++) most++;
     // A range may start or stop inside a string or a block, so only whole files say when their brackets are closed.
@@ -105,19 +91,60 @@ export class SourceFinder {
     const isWholeCode = inOrder
       .slice(Math.max(firstWhole, 0))
       .every(({ command }) => PLAIN_CODE_FILE.test(command) && !/ -n '?(?!1,)\d|tail/.test(command));
-    let nesting = new Nesting(direction);
-    let hasCode = false;
-    for (let count = 0; count < Math.min(most, end - first); count++) {
-      const row = from + count * direction;
-      if (count === inRanges) nesting = new Nesting(direction);
-      const isBetween = !nesting.isQuoted && indentOf(texts[row]) >= 0;
-      if (isBetween && this.opensOutput(row, direction, first, end)) return edgeAfter(count, true);
-      const mayEnd = isBetween && isWholeCode && hasCode && count >= inRanges && !nesting.depth;
-      if (mayEnd && this.isPlainFrom(row, direction, first, end)) return edgeAfter(count, false);
-      nesting.take(matchable(texts[row]));
-      hasCode ||= isDeclaration(matchable(texts[row]));
+    const [size, isRange] = [Math.min(most, end - first), firstWhole !== 0];
+    const lineAt = (count: number): string => matchable(texts[from + count * direction]);
+    const range = Array.from({ length: isRange ? Math.min(size, inRanges || most) : 0 }, (_, count) => lineAt(count));
+    // A quote that never closes was the end of one that opened before a range began, so the search is made without it.
+    for (const unpaired: number[] = []; unpaired.length <= MOST_UNPAIRED_QUOTES; ) {
+      let nesting = new Nesting(direction, range);
+      let [hasCode, lastUnquoted] = [false, 0];
+      for (let count = 0; count < size; count++) {
+        const row = from + count * direction;
+        if (count === inRanges && count) nesting = new Nesting(direction);
+        if (!nesting.isQuoted) lastUnquoted = count;
+        const isBetween = !nesting.isQuoted && indentOf(texts[row]) >= 0;
+        if (isBetween && this.opensOutput(row, direction, first, end))
+          return edgeAfter(count - (direction < 0 ? this.hunkRowsAfter(row, end) : 0), true);
+        const mayEnd = isBetween && isWholeCode && hasCode && count >= inRanges && !nesting.depth;
+        if (mayEnd && this.isPlainFrom(row, direction, first, end)) return edgeAfter(count, false);
+        if (!unpaired.includes(count)) nesting.take(lineAt(count));
+        hasCode ||= isDeclaration(lineAt(count)) || JSON_END.test(texts[row]);
+      }
+      if (!nesting.isQuoted || firstWhole < 0) break;
+      unpaired.push(lastUnquoted);
     }
-    return edgeAfter(Math.min(most, end - first), true);
+    return edgeAfter(size, true);
+  }
+
+  /** The row after the JSON document that starts at `row`, or `row` itself if none does. */
+  afterJson(row: number, end: number): number {
+    const { texts } = this.lines;
+    if (row >= end || !this.startsJson(row)) return row;
+    if (texts[row].length > 1) return row + 1;
+    let last = row + 1;
+    while (last < end && indentOf(texts[last]) !== 0) last++;
+    return last < end && JSON_END.test(texts[last]) ? last + 1 : row;
+  }
+
+  /** A hunk's rows read as source, but its `@@` row says how many it has. */
+  private hunkRowsAfter(row: number, end: number): number {
+    return (readHunk(this.lines.texts, row, (next) => next < end)?.last ?? row) - row;
+  }
+
+  private startsJson(row: number): boolean {
+    const { texts } = this.lines;
+    return JSON_START.test(`${matchable(texts[row])}\n${texts[row + 1]?.slice(0, 20)}`);
+  }
+
+  /** Where the steps' output ends, if each printed one whole JSON file. */
+  private afterJsonFiles(steps: readonly Step[], first: number, end: number): number | undefined {
+    let row = first;
+    for (const step of steps) {
+      const next = step.kind === "read" && CAT_OF_JSON.test(step.command) ? this.afterJson(row, end) : row;
+      if (next === row) return undefined;
+      row = next;
+    }
+    return row;
   }
 
   /** The rows that reads between two other commands may have printed: from the first stretch of code to the last. */

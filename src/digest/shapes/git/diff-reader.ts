@@ -37,14 +37,13 @@ function signOf(texts: readonly string[], row: number): string {
 }
 
 /** A hunk ends where its counts say, or sooner if the output was cut. */
-function readHunk(input: ShapeInput, first: number): Hunk | undefined {
-  const { texts } = input;
+export function readHunk(texts: readonly string[], first: number, mayHold: (row: number) => boolean): Hunk | undefined {
   const [, marks, oldCount = "1", newCount = "1"] = HUNK.exec(matchable(texts[first] ?? "")) ?? [];
-  if (!marks || !follows(input, first)) return undefined;
+  if (!marks || !mayHold(first)) return undefined;
   // The counts cannot be followed through a merge's columns.
   const isCounted = marks.length === 2;
   let [last, oldLeft, newLeft] = [first, Number(oldCount), Number(newCount)];
-  for (; follows(input, last + 1); last++) {
+  for (; mayHold(last + 1); last++) {
     const sign = signOf(texts, last + 1);
     if (sign === "\\") continue;
     if (!"+- ".includes(sign) || (isCounted ? oldLeft <= 0 && newLeft <= 0 : !texts[last + 1])) break;
@@ -81,7 +80,9 @@ function readFile(input: ShapeInput, first: number): FileDiff | undefined {
   if (hasSides(next)) next += 2;
   if (next === first && !texts[first].startsWith("@@")) return undefined;
   const hunks: Hunk[] = [];
-  for (let hunk = readHunk(input, next); hunk; hunk = readHunk(input, hunk.last + 1)) hunks.push(hunk);
+  const mayHold = (row: number): boolean => follows(input, row);
+  for (let hunk = readHunk(texts, next, mayHold); hunk; hunk = readHunk(texts, hunk.last + 1, mayHold))
+    hunks.push(hunk);
   const isGit = texts[first].startsWith("diff --");
   if (!hunks.length && !(isGit && (next > first + 1 || !input.lines.isComplete))) return undefined;
   const path = next > first ? pathOf(texts.slice(first, next)) : "";

@@ -104,6 +104,14 @@ describe("git", () => {
     }
   });
 
+  test("the command gets none of the descriptors that taking its fingerprint opened", () => {
+    const box = repository();
+    // The fingerprint's pipe is still open when tc stops waiting for it.
+    box.env.TC_SKIP_RERUNS = JSON.stringify(["./open => sleep 6 &"]);
+    box.write("open", "#!/bin/sh\nexec ls /dev/fd\n", { mode: 0o755 });
+    expect(box.tc(["./open"])).toMatchObject({ stdout: box.exec(["./open"]).stdout, status: 0 });
+  });
+
   test("history is skipped, also while the work tree changes", () => {
     const box = repository();
     const commands = [

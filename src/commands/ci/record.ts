@@ -1,6 +1,8 @@
 // Runs a command with its output going straight through, and keeps that output as a log.
+
 import { withExactBytes } from "../../system/arguments.ts";
 import { messageOf } from "../../system/errors.ts";
+import { extraDescriptors } from "../../system/libc.ts";
 import { shellWord } from "../../system/shell.ts";
 import { Child, RunError } from "../run/child.ts";
 import { MAX_LOG_BYTES } from "./read.ts";
@@ -33,7 +35,7 @@ export async function recordCommand(
   argv: readonly string[],
   write: (bytes: Uint8Array) => void,
 ): Promise<Required<CiLog>> {
-  const child = new Child(withExactBytes(argv), { passesDescriptors: true });
+  const child = new Child(withExactBytes(argv), { descriptors: extraDescriptors() });
   const tail = new Tail();
   try {
     for await (const chunk of child.output()) {

@@ -3,7 +3,6 @@ import { closeSync } from "node:fs";
 import type { Subprocess } from "bun";
 import { messageOf, orNothing, UserError } from "../../system/errors.ts";
 import { launchOf } from "../../system/launch.ts";
-import { extraDescriptors } from "../../system/libc.ts";
 import { openPipe, type Pipe } from "../../system/pipes.ts";
 import { ignoresHangup, onSignals, SignalRelay } from "../../system/signals.ts";
 import { statusOf } from "../../system/windows.ts";
@@ -26,8 +25,8 @@ export class RunError extends UserError {
 
 export interface Start {
   cwd?: string;
-  /** Pass on every open descriptor. That is right only where this process opened none of its own. */
-  passesDescriptors?: boolean;
+  /** The caller's descriptors to pass on. List them before this process opens any of its own. */
+  descriptors?: number[];
   /** The descriptor for what background processes print after the command has ended. Defaults to standard output. */
   lateOutput?: number;
   /** Hears each signal to this process, which does not end it until `close`. */
@@ -70,7 +69,6 @@ export class Child {
     argv: readonly string[],
     private readonly start: Start,
   ) {
-    const descriptors = start.passesDescriptors ? extraDescriptors() : [];
     const nohup = ignoresHangup();
     const signals = new SignalRelay(nohup);
     let child: Subprocess;
@@ -85,7 +83,7 @@ export class Child {
       // Bun resets every signal for its children, which would undo the caller's `nohup`.
       const launcher = nohup && Bun.which("nohup") ? ["nohup"] : [];
       // Without a pipe the command must run even so, with tc's own streams.
-      child = spawn([...launcher, ...argv], writeEnd ?? "inherit", descriptors, start.cwd);
+      child = spawn([...launcher, ...argv], writeEnd ?? "inherit", start.descriptors ?? [], start.cwd);
     } catch (error) {
       this.closePipe();
       this.stopListening();

@@ -20,7 +20,7 @@ export { RunError };
 
 type Write = (bytes: Uint8Array) => void;
 
-export interface RunOptions extends CompressOptions, Pick<Start, "passesDescriptors" | "lateOutput"> {
+export interface RunOptions extends CompressOptions, Pick<Start, "descriptors" | "lateOutput"> {
   /** When to hand over the output of a command that is still running, or false for only at its end. */
   partials?: Pace | false;
 }

@@ -3,6 +3,7 @@ import { runCommand } from "../../../commands/run/index.ts";
 import { withExactBytes } from "../../../system/arguments.ts";
 import { shellCommand } from "../../../system/dialects.ts";
 import { UserError } from "../../../system/errors.ts";
+import { extraDescriptors } from "../../../system/libc.ts";
 import { shellWord } from "../../../system/shell.ts";
 import { STDERR } from "../io.ts";
 import { DigestCommand } from "../options.ts";
@@ -33,7 +34,7 @@ class RunCommand extends DigestCommand {
     if (this.script && words.length) throw new UserError("Give -c SCRIPT or a program, not both. Quote the script.");
     const argv = this.script ? shellCommand(this.script) : words;
     const command = this.command || this.script || words.map(shellWord).join(" ");
-    const options = { ...this.compressOptions(), command, via: "run", passesDescriptors: true };
+    const options = { ...this.compressOptions(), command, via: "run", descriptors: extraDescriptors() };
     const exactArgv = withExactBytes(argv);
     const output = outputFor(this);
     let status = 0;

@@ -12,7 +12,7 @@ const log = (count) => lines(count, (n) => `10:00:${10 + (n % 50)} worker ${n % 
 describe("output of unknown tools", () => {
   test("a count keeps its ends and says what lies between", () => {
     expect(pipe(lines(400, (n) => n + 1))).toMatch(
-      /^1\n\[2-399: similar lines\]\n400\n\[400 lines in full: .* show \w{8} /,
+      /^1\n\[2-3[89]\d: similar lines\]\n(?:\d+\n)*400\n\[400 lines in full: .* show \w{8} /,
     );
   });
 

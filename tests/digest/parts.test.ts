@@ -134,3 +134,37 @@ test("twenty failures among 40 MB are all shown, and past the limit they are cou
   expect(fidelity.found).toBeGreaterThanOrEqual(100_000 - fidelity.kept - 10_000);
   expect(fidelity.kept).toBeLessThan(fidelity.found);
 });
+
+const SOURCE_BESIDE_RUNS = {
+  "a range that begins inside a string": [
+    ["cat lot.py; sed -n 7,9p bay.py", 'import bay\n    More words.\n    """\n    return 3\n'],
+    ["pytest", capture("pytest-shop")],
+  ],
+  "a range that ends inside a block of Markdown": [
+    ["pytest", capture("pytest-shop")],
+    ["sed -n 3,25p notes.md", `${lines(20, (n) => `Bay ${n} is for vans.`)}\n\`\`\`json\n{"id": "bay", "fee": 3}\n`],
+  ],
+  "a JSON file before JSON": [
+    ["cat lot.json", '{\n  "name": "lot",\n  "bays": 3\n}\n'],
+    ["curl -s localhost/orders", `${capture("curl-json-minified").trimEnd()}\n`],
+    ["cat bay.py", "def fee():\n    return 3\n"],
+  ],
+  "source after a diff's last hunk": [
+    ["diff -ru old new", capture("diff-recursive")],
+    ["cat bay.py", "def fee():\n    return 3\n"],
+  ],
+};
+
+test.each(Object.entries(SOURCE_BESIDE_RUNS))("%s passes, and the run beside it is digested", (_, steps) => {
+  const text = pipe(steps.map(([, output]) => output).join(""), steps.map(([command]) => command).join("; "));
+  const [reads, [run]] = [true, false].map((isRead) => steps.filter(([step]) => /^(?:cat|sed) /.test(step) === isRead));
+  for (const [, source] of reads) expect(text).toContain(source);
+  expect(text.length).toBeLessThan(pipe(run[1], run[0]).length + reads.join("").length + 100);
+});
+
+test("a source whose lines are not interleaved with another's stays in its place", () => {
+  const step = (name) =>
+    `${name}:\n${lines(60, (n) => `    [${name}] ${n % 9 ? `unit ${n}` : ""}`)}    [${name}] error: no ${name}\n`;
+  const text = failing(`${step("compile")}FATAL: the lot is closed\n${step("check")}FATAL: gave up\n`, "./make");
+  expect(text).toMatch(/no compile.*lot is closed.*no check.*gave up/s);
+});

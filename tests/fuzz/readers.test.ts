@@ -63,7 +63,7 @@ for (const shape of SHAPES) {
       assert(rows.every(isFree) && new Set(rows).size === rows.length);
       claims += Number(rows.length > 0);
     };
-    fc.assert(fc.property(excerptsOf(casesFor(shape.name)), holds), fuzz(400));
+    fc.assert(fc.property(excerptsOf(casesFor(shape.name)), holds), fuzz(2000));
     assert(claims > 10, `only ${claims} inputs reached the reader`);
   }, 0);
 }

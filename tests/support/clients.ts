@@ -128,6 +128,11 @@ export function copilot(box, { url, prompt = "go", args = ["--allow-all"], env =
 export async function cline(box, { url, prompt = "go on", args = [], env = {} }) {
   const run = (...argv) => outcome(start(box, [`@cline/cli-${PLATFORM}/bin/cline`, ...argv], { url, env }));
   await run("auth", "openai-compatible", "--apikey", KEY, "--modelid", "scripted", "--baseurl", `${url}/v1`);
+  // Cline compacts only where it knows the model's size.
+  const path = join(box.home, ".cline", "data", "settings", "providers.json");
+  const saved = JSON.parse(readFileSync(path, "utf8"));
+  saved.providers["openai-compatible"].settings.contextWindow = 200_000;
+  box.write(path, JSON.stringify(saved));
   return run(...args, prompt);
 }
 

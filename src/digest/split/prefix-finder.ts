@@ -98,17 +98,35 @@ class Cut {
 /** A line that a cut shortens: the words that it takes, and what is left. */
 interface Halves {
   words: string;
+  source: string;
   rest: string;
 }
 
 function halvesOf(cut: Cut, text: string): Halves[] {
-  const [start, end] = [cut.earlier?.prefixOf(text).length ?? 0, cut.prefixOf(text).length];
-  return end > start ? [{ words: text.slice(start, end).replace(/ $/, ""), rest: text.slice(end) }] : [];
+  const [start, { length: end, source }] = [cut.earlier?.prefixOf(text).length ?? 0, cut.prefixOf(text)];
+  return end > start ? [{ words: text.slice(start, end).replace(/ $/, ""), source, rest: text.slice(end) }] : [];
 }
 
 const isLaunchers = (words: string): boolean => ELAPSED.test(words) || LAUNCHER.test(words.replace(/ +/g, " "));
 /** The sign that ends the words, or nothing. */
 const signOf = (words: string): string => SEPARATOR.exec(words)?.[0] ?? "";
+
+/**
+ * Whether one source stands before blank, indented and other lines alike, as only a launcher does. Without a
+ * separator, more spaces may be mere padding.
+ */
+function hasLayout(cut: Cut, { lines }: Part, isSeparated: boolean): boolean {
+  const all = lines.texts.slice(0, LAYOUT_ROWS).flatMap((text) => halvesOf(cut, text));
+  // The keys of records take turns. A value may be empty or aligned, but one key's are seldom both.
+  const mayBeKeys = all.filter(({ source }, index) => source === all[index - 1]?.source).length * 2 < all.length;
+  return [...Map.groupBy(all, ({ source }) => source).values()].some((own) => {
+    const [blank, margin, indented] = [-1, 0, 1].map((kind) =>
+      own.some(({ rest }) => Math.sign(indentOf(rest)) === kind),
+    );
+    if (mayBeKeys) return margin && blank && indented;
+    return (blank && (margin || indented)) || (isSeparated && margin && indented);
+  });
+}
 
 /** Whether a prefix ends at `cut`, and not just a word with which many of the tool's own lines begin. */
 function isProved(cut: Cut, sample: readonly string[], part: Part): boolean {
@@ -134,11 +152,8 @@ function isProved(cut: Cut, sample: readonly string[], part: Part): boolean {
   if (hasClock && !/\w/.test(name) && builtIns.some(({ shape }) => shape !== "log")) return true;
   if (hasClock && shareOf(({ rest }) => LEVEL.test(rest)) >= 0.5) return false;
 
-  // Only a launcher puts anything before blank lines, indented ones, or a stream of JSON.
-  const isSeparated = sign !== "" || (hasTime && !/\w$/.test(name));
-  const isLayout = ({ rest }: Halves): boolean => indentOf(rest) < 0 || (isSeparated && indentOf(rest) > 0);
+  if (hasLayout(cut, part, sign !== "" || (hasTime && !/\w$/.test(name)))) return true;
   if (!hasClock && shareOf(({ rest }) => rest.startsWith('{"')) > LEAST_SHARE.other) return true;
-  if (part.lines.texts.slice(0, LAYOUT_ROWS).some((text) => halvesOf(cut, text).some(isLayout))) return true;
   const [whole, rests] = [alike.map(({ words, rest }) => `${words} ${rest}`), alike.map(({ rest }) => rest)];
   return builtIns.length > 0 && namedCount(rests, part) > namedCount(whole, part);
 }

@@ -4,6 +4,7 @@ import type { Limits } from "./limits.ts";
 import { headingAfter } from "./lines.ts";
 import { isUsersNoise } from "./mark/job.ts";
 import { widthOf } from "./render/clip.ts";
+import { isRoutine } from "./scan/scanned-lines.ts";
 import type { ScoredPart } from "./score/index.ts";
 import { isStructured, type Tier, type Unit } from "./unit.ts";
 
@@ -30,7 +31,9 @@ function costOfMiss({ part: { job, lines }, formats }: ScoredPart): number {
   if (job) return MISS.job;
   // Without a format, less of what matters has been marked as such, and the score knows less.
   const caution = formats.some(({ shape }) => shape === "test-report" || shape === "diagnostics") ? 1 : MISS.caution;
-  return caution * (MISS.request + Math.min(lines.totalTokens, MISS.mostFetched) * MISS.fetchedShare);
+  // A reader would fetch the lines around a failure, and not the routine ones that bury it.
+  const tokens = lines.tokens.reduce((sum, own, row) => (isRoutine(lines, row) ? sum : sum + own), 0);
+  return caution * (MISS.request + Math.min(tokens, MISS.mostFetched) * MISS.fetchedShare);
 }
 
 /** Which units of one part are shown, and what that costs. */

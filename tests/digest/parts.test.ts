@@ -168,3 +168,18 @@ test("a source whose lines are not interleaved with another's stays in its place
   const text = failing(`${step("compile")}FATAL: the lot is closed\n${step("check")}FATAL: gave up\n`, "./make");
   expect(text).toMatch(/no compile.*lot is closed.*no check.*gave up/s);
 });
+
+test("the first words of a diff's lines are no prefix", () => {
+  const removed = lines(200, (n) => ["-import gate", "-", "-export {", `-  bay_${n},`, "-}"][n % 5]);
+  const text = pipe(
+    `diff --git a/lot.ts b/lot.ts\n--- a/lot.ts\n+++ b/lot.ts\n@@ -1,200 +0,0 @@\n${removed}`,
+    "git diff",
+  );
+  expect(text).not.toContain("[after");
+});
+
+test("a launcher that starts only after a build has its prefix taken off", () => {
+  const build = lines(200, (n) => `Packing layer ${n}`);
+  const text = failing(build + capture("pytest-failures").replace(/^(?=.|\n)/gm, "till test: "), "./up");
+  expect(occurrences(text, "till test:")).toBe(1);
+});

@@ -58,6 +58,8 @@ test("a failing run that is buried in 20 MB of routine lines", () => {
       const cut = bytes.lastIndexOf(10, Math.floor((bytes.length * percent) / 100)) + 1;
       return { input: Buffer.concat([bytes.subarray(0, cut), ended(row.bytes), bytes.subarray(cut)]) };
     },
+    // A word of a query is rarer amid so many lines, and so brings more of them back.
+    0.03,
   );
 }, 0);
 

@@ -91,6 +91,12 @@ describe("a failure stays with its test and place", () => {
 });
 
 describe("what is routine folds", () => {
+  test("passing tests with words of failure in their names, when the query asks what failed", () => {
+    const named = lines(6, (n) => `✓ retries after a failed ${word(n)} test`);
+    const input = `${named}${lines(90, (n) => `✓ opens ${word(n)}`)}✗ fee\n${passes}`;
+    expect(pipe(input, "--query", "which tests failed")).not.toContain("retries");
+  });
+
   test("a long run that only tells what it is doing", () => {
     const verbs = ["Parsing", "Generating", "Linking", "Reading"];
     const step = (n) => `${verbs[n % 4]} ${word(n)} ${word(n * 7)} ${"of the bay ".repeat(n % 5)}`;

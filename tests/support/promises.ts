@@ -44,7 +44,7 @@ export function expectPromisesKept(input, options, cut) {
   const isMarked = ([first, last]) =>
     first === last ||
     result.printed.some((line) => line.isGap && line.first <= first && last <= line.last) ||
-    /"\[[^\n]*?\]"|\[… \d+ chars\]/.test(result.printed.find((line) => line.first === first).text);
+    result.printed.some((line) => line.first === first && /"\[[^\n]*?\]"|\[… \d+ chars\]/.test(line.text));
   expect(result.gaps.filter((gap) => !isMarked(gap))).toEqual([]);
   // A list, a diff or data may factor text out; any other line outside the gaps is there word for word.
   const isAccountedFor = ({ line, text, shown, kind }) =>

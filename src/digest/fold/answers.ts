@@ -13,12 +13,16 @@ export const FEW_ANSWERS = 12;
 /** Past this many look-alikes, a word that all of them share does not single out any. */
 const MOST_ANSWERS_OF_A_KIND = 60;
 const MOST_GUESSED_ANSWERS = 3;
+/** The failures answer "which tests fail". Its words would only find passing tests that have them in their names. */
+const ABOUT_FAILURES =
+  /(?<![\w./-])(?:fail(?:s|ed|ing|ures?)?|errors?|tests?|specs?|scenarios?|assertions?)(?![\w./-])/gi;
 
 /** Per row, how well it answers the query, from 0 to 1. */
-export function relevanceOf({ part: { lines, options }, units }: MarkedPart): Float32Array {
+export function relevanceOf({ part: { lines, options }, units, findings }: MarkedPart): Float32Array {
   const size = lines.texts.length;
   if (!options.query || units.every(isStructured)) return new Float32Array(size);
-  const scores = rankLines(lines.texts, options.query);
+  const hasFailures = findings.some(({ severity }) => severity === "failure");
+  const scores = rankLines(lines.texts, hasFailures ? options.query.replace(ABOUT_FAILURES, " ") : options.query);
   const best = scores.reduce((most, score) => Math.max(most, score), Math.min(WEAK_SCORE, Math.log(size + 1) / 2));
   return scores.map((score, row) => (isStructured(units[row]) ? 0 : score / best));
 }

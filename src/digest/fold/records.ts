@@ -10,6 +10,8 @@ const MOST_ROWS_TO_ANCESTOR = 2000;
 const LONGEST_RECORD = 12;
 const IDENTIFIER = /^\s*(?:- )?"?(?:_?id|name|key|uid|\w+(?:_id|Id))"?: /;
 
+const LABELLED_PLACE = /^\s+(?:\w+:|at|in|-->|@) +\S+\.\w+:\d+\S*$/;
+
 const depthOf = (text: string): number => text.search(/[^\s│├└─┬|`+\\-]/);
 
 /** Links a row to those that it is indented under, as in a tree, YAML or a test report, and to its record's id. */
@@ -40,13 +42,22 @@ function linkRecord({ units, folds: { templates }, marked: { texts } }: Folding,
   }
 }
 
-/** An indented row would seem part of the last one shown, so it brings its title. A title with a colon brings its row. */
+/**
+ * An indented row would seem part of the last one shown, so it brings its title. A title brings the first place under
+ * it, and one with a colon brings its row.
+ */
 function linkTitles({ units, marked: { texts } }: Folding): void {
   let title: number | undefined;
+  let isPlaced = false;
   for (let row = 0; row < texts.length; row++) {
     if (!isLoose(units[row])) title = undefined;
-    else if (indentOf(texts[row]) === 0) title = row;
-    else if (title !== undefined && units[row].kind === "line") {
+    else if (indentOf(texts[row]) === 0) [title, isPlaced] = [row, false];
+    else if (title !== undefined) {
+      if (!isPlaced && row - title < LONGEST_RECORD && LABELLED_PLACE.test(texts[row])) {
+        link(units, title, row);
+        isPlaced = true;
+      }
+      if (units[row].kind !== "line") continue;
       if (title === row - 1 || units[title].kind === "repeat") link(units, row, title);
       if (title === row - 1 && texts[title].endsWith(":") && units[row + 1]?.kind !== "look-alike")
         link(units, title, row);

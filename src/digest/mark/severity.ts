@@ -5,10 +5,14 @@ import type { Finding } from "./finding.ts";
 /** A head that says less than this goes on in its next line. */
 export const SHORTEST_HEADLINE = 12;
 
-/** A warning costs its head and its place. The rest has to earn its tokens. */
+const EXCEPTION = /^\s*(?:\w+\.)*\w+(?:Error|Exception): /;
+
+/** A warning costs its head, its place, and the exception that ends its trace. The rest has to earn its tokens. */
 function lowerToHead(draft: Draft, finding: Finding): void {
   const { head, first, last, messageRows, place, headline, severity } = finding;
   let isPlaced = place === undefined || draft.texts[head].includes(place);
+  const exception = finding.frameCount ? messageRows.findLast((row) => EXCEPTION.test(draft.texts[row])) : undefined;
+  if (exception !== undefined) draft.link(head, exception);
   for (let row = first; row <= last; row++) {
     if (row === head || draft.tiers[row] === "hidden") continue;
     const isPlace = !isPlaced && draft.tiers[row] === "must" && draft.texts[row].includes(place ?? "");

@@ -85,6 +85,7 @@ function excuseErrorsOfPassingTests(draft: Draft, runners: readonly string[]): v
   const isExcused = new Uint8Array(size).fill(1, 0, endOfGreenRun(draft, runners));
   for (let row = 0, lastPass = -1; row < size; row++) {
     const kind = kinds[row];
+    if (kind === "summary" && countsFailure(texts[row])) lastPass = -1;
     if (!owners[row] || owners[row] === GENERIC || kind === "noise" || kind === "context" || kind === "heading")
       continue;
     if (kind === "pass" && lastPass >= 0) isExcused.fill(1, lastPass, row);

@@ -43,7 +43,7 @@ function quotedPlaces({ texts, findings }: FoldedPart, { shown, others, relation
   if (others.every((other) => codeOf(other) === codeOf(shown))) return undefined;
   let file = "";
   return others.map((other) => {
-    const [, path = "", line = other.place] = /^(.*?):(\d+)(?::\d+)?$/.exec(other.place ?? "") ?? [];
+    const [, path = "", line = other.place] = /^(.*?):(\d+(?::\d+)?)$/.exec(other.place ?? "") ?? [];
     const place = path === file ? `line ${line}` : `${path}:${line}`;
     file = path;
     return `same at ${place}: ${codeOf(other)?.slice(0, LONGEST_QUOTE).toWellFormed()}`;

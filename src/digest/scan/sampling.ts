@@ -10,7 +10,7 @@ import { recognise } from "../recognise.ts";
 import { holdsFailedRecord } from "../shapes/data/anomalies.ts";
 import { withoutPrefix } from "../split/ci/index.ts";
 import type { Provider } from "../split/ci/providers.ts";
-import { withoutAnyPrefix } from "../split/prefix-finder.ts";
+import { withoutAnyPrefix } from "../split/prefix-words.ts";
 import type { DigestOptions } from "../types.ts";
 
 /** Past this many templates, the rules see only those with a keyword. A CI log's marks say where to look sooner. */

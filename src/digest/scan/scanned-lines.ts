@@ -90,6 +90,14 @@ export function pickRows(
   return { ...columns, texts, bytes, totalTokens, isComplete: lines.isComplete };
 }
 
+/** As in assembly/sample.ts. */
+const ROUTINE_COPIES = 200;
+
+/** Whether the row is one of a sample's examples of a very common line. */
+export function isRoutine({ copies }: ScannedLines, row: number): boolean {
+  return copies[row] >= ROUTINE_COPIES;
+}
+
 export function tokensIn({ tokens }: ScannedLines, first: number, last: number): number {
   let sum = 0;
   for (let row = first; row <= last; row++) sum += tokens[row];

@@ -184,7 +184,7 @@ export function featureReader(folded: FoldedPart): (row: number, features: Float
       ? Math.log2(Math.max(sizes[folds.templates[row]], part.lines.copies[row], 1)) / 8
       : 0;
     features[AT.long] = Math.log2(1 + part.lines.tokens[row]) / 6;
-    features[AT.relevance] = isGuess ? 0 : relevance[row];
+    features[AT.relevance] = isGuess || kind === "repeat" ? 0 : relevance[row];
     features[AT.nearStart] = part.job ? 0 : 3 / (3 + row);
     features[AT.nearEnd] = Math.exp(-toEnd[row] / 8);
     features[AT.towardEnd] = 40 / (40 + toEnd[row]);

@@ -2,12 +2,17 @@
 // a source is printed once, above that source's lines. One that only tells the time is dropped.
 import { Flag } from "../../kernel/scanner.ts";
 import { remark } from "../render/markers.ts";
-import { pickRows } from "../scan/scanned-lines.ts";
+import { isRoutine, pickRows, type ScannedLines } from "../scan/scanned-lines.ts";
 import type { Part } from "./part.ts";
 import { prefixFinder } from "./prefix-finder.ts";
 
 const FEWEST_ROWS = 12;
 const MOST_SOURCES = 32;
+
+/** Whether the row and the line before it are both out of the routine of a sampled output. */
+function isInRareStretch(lines: ScannedLines, row: number): boolean {
+  return lines.numbers[row - 1] === lines.numbers[row] - 1 && !isRoutine(lines, row) && !isRoutine(lines, row - 1);
+}
 
 /** Whether some source goes on after another one has spoken. */
 function areInterleaved(sources: readonly string[]): boolean {
@@ -20,8 +25,14 @@ export function unwrapPrefix(part: Part): Part | undefined {
   const { lines } = part;
   // A redraw wipes out the prefix with the rest of its line.
   const isRedrawn = (row: number): boolean => (lines.flags[row] & Flag.Redrawn) !== 0;
-  const intact = [...lines.texts.keys()].filter((row) => !isRedrawn(row));
-  const prefixOf = intact.length >= FEWEST_ROWS ? prefixFinder(part, intact) : undefined;
+  const intact = lines.texts.filter((_, row) => !isRedrawn(row));
+  // The launcher may have started only after a build, or amid routine lines.
+  const [likeliest, others] = lines.isComplete
+    ? [intact, intact.slice(intact.length >> 1)]
+    : [lines.texts.filter((_, row) => isInRareStretch(lines, row)), intact];
+  const finderFor = (texts: readonly string[]): ReturnType<typeof prefixFinder> =>
+    texts.length >= FEWEST_ROWS ? prefixFinder(part, texts) : undefined;
+  const prefixOf = finderFor(likeliest) ?? finderFor(others);
   if (!prefixOf) return undefined;
   const prefixes = lines.texts.map(prefixOf);
   const sources: string[] = [];

@@ -2,6 +2,7 @@
 import type { ReadStep, Step } from "../../shell/chain.ts";
 import { GENERIC } from "../formats.ts";
 import { indentOf, matchable } from "../lines.ts";
+import { isInCodeFrame } from "../mark/code-frame.ts";
 import { firstRules, keywordsIn } from "../mark/match.ts";
 import { recognise } from "../recognise.ts";
 import type { ScannedLines } from "../scan/scanned-lines.ts";
@@ -9,6 +10,7 @@ import { readHunk } from "../shapes/git/diff-reader.ts";
 import type { DigestOptions } from "../types.ts";
 import { isCodeLike, isDeclaration } from "../untouched.ts";
 import { Nesting } from "./nesting.ts";
+import { withoutAnyPrefix } from "./prefix-words.ts";
 
 /** Files in which nearly every line reads as code, so that plain lines in a row are not theirs. */
 const PLAIN_CODE_FILE = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|php|[ch](?:pp|xx)?|cc|cs|swift|dart|zig|json)\b/;
@@ -26,6 +28,9 @@ const JSON_LINE = /^\s*(?:"|[[\]{}])/;
 const JSON_FILE = /\.(?:json[c5l]?|ipynb|lock|webmanifest|\w+rc)\b/;
 /** What a shell says of a command that printed nothing else. */
 const COMPLAINT = /^(?:\S+: ){1,3}.*(?:such file|denied|not found|cannot)/;
+const STARTS_WITH_FILE = /^[\w./-]*[./][\w-]+: \S/;
+/** As `parallel --tag` prints it. */
+const TAG = /^[A-Za-z./]\S*\t/;
 const RULER = /^(?:---|===)/;
 const LOOK_AHEAD = 6;
 const MOST_UNPAIRED_QUOTES = 2;
@@ -52,7 +57,8 @@ export class SourceFinder {
     if (this.cachedEvidence) return this.cachedEvidence;
     const { texts } = this.lines;
     const recognition = recognise(this.lines, this.options);
-    const rules = firstRules(texts, keywordsIn(this.lines), recognition);
+    const bare = texts.map((text) => withoutAnyPrefix(text).replace(TAG, ""));
+    const rules = firstRules(bare, keywordsIn(this.lines), recognition);
     const signatures = recognition.builtIns.flatMap((format) => format.signatures ?? []);
     const readsJson = this.reads.some(({ command }) => JSON_FILE.test(command));
     const readsYaml = this.reads.some(({ command }) => /\.(?:ya?ml|md|tpl)\b/.test(command));
@@ -152,7 +158,8 @@ export class SourceFinder {
     const isCode = reads.every(({ command }) => PLAIN_CODE_FILE.test(command));
     const mayBeSource = (row: number): boolean => {
       const text = matchable(this.lines.texts[row]);
-      return !this.evidence[row] && (isCode ? isCodeLike(text) : text.trim() !== "");
+      if (this.evidence[row] || isInCodeFrame(text) || STARTS_WITH_FILE.test(text)) return false;
+      return isCode ? isCodeLike(text) : text.trim() !== "";
     };
     let [start, stop] = [first, end];
     while (start < end && !mayBeSource(start)) start++;

@@ -174,7 +174,8 @@ function readDelimitedBy(texts: readonly string[], first: number, delimiter: str
 
 /** CSV, TSV and their kin, from the row `first` on. */
 export function readDelimited(texts: readonly string[], first: number): Table | undefined {
-  if (texts[first].length > LONGEST_HEADER * 4) return undefined;
+  // A statement's arguments are no cells.
+  if (texts[first].length > LONGEST_HEADER * 4 || texts[first].endsWith(");")) return undefined;
   const tables = DELIMITERS.filter((delimiter) => texts[first].includes(delimiter)).map((delimiter) =>
     readDelimitedBy(texts, first, delimiter),
   );

@@ -19,7 +19,7 @@ const MOST_GUESSES = 40;
 const EXAMPLES_SHARE = 0.5;
 /** The rest of the host's limit is for captions that name what a list leaves out. */
 const LIST_CHARS_SHARE = 0.8;
-const MISS = { request: 600, fetchedShare: 0.3, mostFetched: 6000, caution: 2, job: 6300 };
+const MISS = { request: 480, fetchedShare: 0.24, mostFetched: 6000, caution: 2.5, job: 6100 };
 const SCARCITY_STEP = 0.8;
 const MOST_SCARCITY_STEPS = 40;
 

@@ -62,7 +62,7 @@ export function foldLines(lines: readonly string[]): Folds {
 }
 
 const STOP_WORDS =
-  /\b(?:an?|and|any|are|as|at|be|by|can|did|do|does|for|from|had|has|have|how|i|if|in|is|it|its|let|ll|me|my|now|of|on|or|s|so|that|the|their|then|there|these|this|to|was|we|were|what|when|where|which|who|why|will|with)\b(?![-.]\w)/gi;
+  /\b(?:an?|and|any|are|as|at|be|by|can|did|do|does|for|from|had|has|have|how|i|if|in|is|it|its|let|ll|many|me|most|much|my|now|of|on|or|s|so|that|the|their|then|there|these|this|to|was|we|were|what|when|where|which|who|why|will|with)\b(?![-.]\w)/gi;
 
 /** The query without the words that any question has. */
 export function contentWords(query: string): string {

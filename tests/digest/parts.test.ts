@@ -149,6 +149,10 @@ const SOURCE_BESIDE_RUNS = {
     ["curl -s localhost/orders", `${capture("curl-json-minified").trimEnd()}\n`],
     ["cat bay.py", "def fee():\n    return 3\n"],
   ],
+  "a file that grep numbers": [
+    ["grep -n '' bay.py", lines(60, (n) => `${n + 1}:    fee += ${n}`)],
+    ["pytest", capture("pytest-shop")],
+  ],
   "source after a diff's last hunk": [
     ["diff -ru old new", capture("diff-recursive")],
     ["cat bay.py", "def fee():\n    return 3\n"],
@@ -157,7 +161,9 @@ const SOURCE_BESIDE_RUNS = {
 
 test.each(Object.entries(SOURCE_BESIDE_RUNS))("%s passes, and the run beside it is digested", (_, steps) => {
   const text = pipe(steps.map(([, output]) => output).join(""), steps.map(([command]) => command).join("; "));
-  const [reads, [run]] = [true, false].map((isRead) => steps.filter(([step]) => /^(?:cat|sed) /.test(step) === isRead));
+  const [reads, [run]] = [true, false].map((isRead) =>
+    steps.filter(([step]) => /^(?:cat|sed|grep) /.test(step) === isRead),
+  );
   for (const [, source] of reads) expect(text).toContain(source);
   expect(text.length).toBeLessThan(pipe(run[1], run[0]).length + reads.join("").length + 100);
 });
@@ -182,4 +188,10 @@ test("a launcher that starts only after a build has its prefix taken off", () =>
   const build = lines(200, (n) => `Packing layer ${n}`);
   const text = failing(build + capture("pytest-failures").replace(/^(?=.|\n)/gm, "till test: "), "./up");
   expect(occurrences(text, "till test:")).toBe(1);
+});
+
+test("a plain diff before a test run stays complete", () => {
+  const changes = lines(40, (n) => `-fee(${n})\n+fee(${n}, "van")`);
+  const diff = `--- a.py\t2027-01-02 10:00:00\n+++ b.py\t2027-01-02 10:05:00\n@@ -1,40 +1,40 @@\n${changes}`;
+  expect(failing(diff + capture("pytest-shop"), "diff -u a.py b.py; pytest")).toContain(changes);
 });

@@ -52,7 +52,8 @@ test("a failing run that is buried in 20 MB of routine lines", () => {
     .tuple(fc.constantFrom(...ROUTINES), fc.nat(100))
     .map(([routine, percent]) => ({ ...routine, percent }));
   expectLikeAlone(
-    CASES.filter(({ exit, command }) => exit && !command.startsWith("diff ")),
+    // Lines in the place of a diff or of a file that was read would be kept.
+    CASES.filter(({ exit, command }) => exit && !/^(?:diff|cat) /.test(command)),
     burial,
     (row, { bytes, percent }) => {
       const cut = bytes.lastIndexOf(10, Math.floor((bytes.length * percent) / 100)) + 1;

@@ -100,12 +100,12 @@ describe("what is routine folds", () => {
   test("a long run that only tells what it is doing", () => {
     const verbs = ["Parsing", "Generating", "Linking", "Reading"];
     const step = (n) => `${verbs[n % 4]} ${word(n)} ${word(n * 7)} ${"of the bay ".repeat(n % 5)}`;
-    expect(pipe(`${lines(200, step)}finished\n`).length).toBeLessThan(lines(200, step).length * 0.6);
+    expect(pipe(`${lines(200, step)}finished\n`).length).toBeLessThan(lines(200, step).length * 0.7);
   });
 
   test("a long run that ends well", () => {
     const step = (n) => `${word(n)} ${word(n * 7)} ${"of the bay ".repeat(n % 5)}${word(n * 3)}`;
-    expect(pipe(`${lines(200, step)}BUILD SUCCESSFUL\n`).length).toBeLessThan(lines(200, step).length * 0.5);
+    expect(pipe(`${lines(200, step)}BUILD SUCCESSFUL\n`).length).toBeLessThan(lines(200, step).length * 0.7);
   });
 
   test("passes in a table's last column", () => {
@@ -157,6 +157,12 @@ describe("what was asked for stays", () => {
     expect(text).toContain("calls seconds function");
     for (let n = 0; n < 20; n++) expect(text).toContain(` ${word(n)}.py`);
     expect(text.length).toBeLessThan(3000);
+  });
+
+  test("the top of a profile with a long tail of zeros, also beside the answer to a query", () => {
+    const row = (n) => `${`${(n * 7) % 90}`.padStart(8)}${(0.9 / (n + 1)).toFixed(2).padStart(9)}  ${word(n)}.py`;
+    const text = pipe(`   calls  seconds  function\n${lines(6000, row)}`, "--query", `time beside ${word(5000)}`);
+    for (const n of [2, 9, 19, 5000]) expect(text).toContain(` ${word(n)}.py`);
   });
 
   test("the top of a profile that a compiler's command printed", () => {

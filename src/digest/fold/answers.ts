@@ -1,7 +1,7 @@
 // What a query asks for comes back, however it was folded.
 import { rankLines } from "../../kernel/index.ts";
 import type { MarkedPart } from "../mark/index.ts";
-import { isLoose, isStructured, revise } from "../unit.ts";
+import { isLoose, isStructured, revise, type Unit } from "../unit.ts";
 import type { Folding } from "./folding.ts";
 
 /** A word that a tenth of the lines have scores about this. A best match below it is no answer. */
@@ -24,7 +24,9 @@ export function relevanceOf({ part: { lines, options }, units, findings }: Marke
   const hasFailures = findings.some(({ severity }) => severity === "failure");
   const scores = rankLines(lines.texts, hasFailures ? options.query.replace(ABOUT_FAILURES, " ") : options.query);
   const best = scores.reduce((most, score) => Math.max(most, score), Math.min(WEAK_SCORE, Math.log(size + 1) / 2));
-  return scores.map((score, row) => (isStructured(units[row]) ? 0 : score / best));
+  // A library's frames are full of general words, such as "request".
+  const isPassedOver = (unit: Unit): boolean => isStructured(unit) || (hasFailures && unit.kind === "library-frame");
+  return scores.map((score, row) => (isPassedOver(units[row]) ? 0 : score / best));
 }
 
 /** The rows that answer well, best first. */

@@ -10,7 +10,7 @@ const MOST_ROWS_TO_ANCESTOR = 2000;
 const LONGEST_RECORD = 12;
 const IDENTIFIER = /^\s*(?:- )?"?(?:_?id|name|key|uid|\w+(?:_id|Id))"?: /;
 
-const LABELLED_PLACE = /^\s+(?:\w+:|at|in|-->|@) +\S+\.\w+:\d+\S*$/;
+const ONLY_A_PLACE = /^\s*(?:(?:\w+:|at|in|-->|@) +)?[\w./\\@-]+\.\w+:\d+(?::\d+)?$/;
 
 const depthOf = (text: string): number => text.search(/[^\s│├└─┬|`+\\-]/);
 
@@ -51,13 +51,11 @@ function linkTitles({ units, marked: { texts } }: Folding): void {
   let isPlaced = false;
   for (let row = 0; row < texts.length; row++) {
     if (!isLoose(units[row])) title = undefined;
-    else if (indentOf(texts[row]) === 0) [title, isPlaced] = [row, false];
-    else if (title !== undefined) {
-      if (!isPlaced && row - title < LONGEST_RECORD && LABELLED_PLACE.test(texts[row])) {
-        link(units, title, row);
-        isPlaced = true;
-      }
-      if (units[row].kind !== "line") continue;
+    else if (title !== undefined && !isPlaced && row - title < LONGEST_RECORD && ONLY_A_PLACE.test(texts[row])) {
+      link(units, title, row);
+      isPlaced = true;
+    } else if (indentOf(texts[row]) === 0) [title, isPlaced] = [row, false];
+    else if (title !== undefined && units[row].kind === "line") {
       if (title === row - 1 || units[title].kind === "repeat") link(units, row, title);
       if (title === row - 1 && texts[title].endsWith(":") && units[row + 1]?.kind !== "look-alike")
         link(units, title, row);

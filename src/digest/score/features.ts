@@ -28,6 +28,7 @@ export const FEATURES = [
   "alarmWord",
   "plainAlarm",
   "place",
+  "routineLevel",
   "anomaly",
   "common",
   "long",
@@ -67,6 +68,7 @@ const OF_KIND: Partial<Record<UnitKind, number>> = {
   step: AT.script,
   head: AT.head,
 };
+const ROUTINE_LEVEL = /^.{0,40}?\b(?:DEBUG|INFO|TRACE)\b/;
 const TRACED_COMMAND = /^\++ (?:[a-z]+|\.?\/\S+) /;
 const OF_SEVERITY = { failure: AT.ofFailure, item: AT.ofFailure, warning: AT.ofWarning, doubted: AT.ofDoubted };
 
@@ -179,6 +181,7 @@ export function featureReader(folded: FoldedPart): (row: number, features: Float
     features[AT.place] = Number(
       kind === "line" && /\w[:(]\d|line \d/.test(texts[row]) && placeIn(texts[row]) !== undefined,
     );
+    features[AT.routineLevel] = Number(ROUTINE_LEVEL.test(texts[row]));
     features[AT.anomaly] = hasTemplate && kind === "line" ? Math.min(folds.rarities[row] / 6, 1) : 0;
     features[AT.common] = hasTemplate
       ? Math.log2(Math.max(sizes[folds.templates[row]], part.lines.copies[row], 1)) / 8

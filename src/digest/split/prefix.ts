@@ -9,9 +9,15 @@ import { prefixFinder } from "./prefix-finder.ts";
 const FEWEST_ROWS = 12;
 const MOST_SOURCES = 32;
 
-/** Whether the row and the line before it are both out of the routine of a sampled output. */
-function isInRareStretch(lines: ScannedLines, row: number): boolean {
-  return lines.numbers[row - 1] === lines.numbers[row] - 1 && !isRoutine(lines, row) && !isRoutine(lines, row - 1);
+/** The longest stretch of a sampled output that has no routine line. */
+function longestRareStretch(lines: ScannedLines): string[] {
+  let [first, end] = [0, 0];
+  for (let row = 0, start = 0; row < lines.texts.length; row++) {
+    if (isRoutine(lines, row)) start = row + 1;
+    else if (lines.othersBefore[row]) start = row;
+    if (row + 1 - start > end - first) [first, end] = [start, row + 1];
+  }
+  return lines.texts.slice(first, end);
 }
 
 /** Whether some source goes on after another one has spoken. */
@@ -29,7 +35,7 @@ export function unwrapPrefix(part: Part): Part | undefined {
   // The launcher may have started only after a build, or amid routine lines.
   const [likeliest, others] = lines.isComplete
     ? [intact, intact.slice(intact.length >> 1)]
-    : [lines.texts.filter((_, row) => isInRareStretch(lines, row)), intact];
+    : [longestRareStretch(lines), intact];
   const finderFor = (texts: readonly string[]): ReturnType<typeof prefixFinder> =>
     texts.length >= FEWEST_ROWS ? prefixFinder(part, texts) : undefined;
   const prefixOf = finderFor(likeliest) ?? finderFor(others);

@@ -61,9 +61,11 @@ export class SourceFinder {
     const rules = firstRules(bare, keywordsIn(this.lines), recognition);
     const signatures = recognition.builtIns.flatMap((format) => format.signatures ?? []);
     const readsJson = this.reads.some(({ command }) => JSON_FILE.test(command));
-    const readsYaml = this.reads.some(({ command }) => /\.(?:ya?ml|md|tpl)\b/.test(command));
+    const readsNumbered = this.reads.some(({ command }) => /\b(?:e?grep|rg) /.test(command));
+    const readsYaml = this.reads.some(({ command }) => /\.(?:ya?ml|tpl)\b/.test(command));
     this.cachedEvidence = Uint8Array.from(texts, (whole, row) => {
       const [text, rule] = [matchable(whole), rules[row]];
+      if (readsNumbered && /^\d+:/.test(text)) return 0;
       if (readsJson && JSON_LINE.test(text) && !/^\[\w/.test(text)) return 0;
       if (OUTPUT.test(text) || this.startsJson(row)) return 2;
       if (!readsYaml && MANIFEST_START.test(text)) return 2;

@@ -30,6 +30,7 @@ const MOST_RARE_SHARE = 0.2;
 /** An outlier lies this many times the width of the middle 80% beyond it. */
 const OUTLIER_SPANS = 4;
 const FEWEST_RANKS = 8;
+const TOP_CELLS = 25;
 const EXTREMES = 3;
 
 export const isStateColumn = ({ key }: Column): boolean => STATE_KEY.test(key);
@@ -195,10 +196,13 @@ export function extremesIn(column: Column): Group[] {
 
 /** Whether the records are sorted by this amount, largest first, as in a profile. Ids and dates that count down never tie. */
 export function isRanking(column: Column): boolean {
-  const amounts = column.sample.map((value) => quantityOf(value.replace(/ \(.*\)$/, "")));
-  const falls = amounts.every((amount, index) => amount <= (amounts[index - 1] ?? amount));
-  const distinct = new Set(amounts).size;
-  return (
-    falls && distinct >= FEWEST_RANKS && distinct < amounts.length && amounts[0] > amounts[amounts.length >> 1] * 3
-  );
+  const amountsOf = (values: readonly string[]): number[] =>
+    values.map((value) => quantityOf(value.replace(/ \(.*\)$/, "")));
+  const falls = (amounts: readonly number[]): boolean =>
+    amounts.every((amount, index) => amount <= (amounts[index - 1] ?? amount));
+  // The long tail of a profile is all zeros, so its ranks are near the top.
+  const [spread, top] = [column.sample, column.cells.slice(0, TOP_CELLS).map(({ value }) => value)].map(amountsOf);
+  const hasTies = new Set(spread).size < spread.length;
+  const isSteep = spread[0] > spread[spread.length >> 1] * 3;
+  return falls(spread) && hasTies && isSteep && new Set([...top, ...spread]).size >= FEWEST_RANKS;
 }

@@ -123,7 +123,7 @@ export function pickRecords(input: ShapeInput, run: Datum, tokens: number): Pick
   // In a catalogue most things are unusual in some way, which is of no use to a reader who looks one up.
   const isLookUp = isAnswered && isSearched && isDistinct && !asksAboutTrouble(query);
   const others = columns.filter((column) => !asked.includes(column));
-  const top = !isSearched && columns.some(isRanking) ? Math.min(count, TOP_OF_A_RANKING) : 0;
+  const top = !isByName && columns.some(isRanking) ? Math.min(count, TOP_OF_A_RANKING) : 0;
   const isTopEnough = top > 0 && !query && tokens > limits.budget * 2;
   const anomalies = isLookUp ? [] : others.flatMap((column) => anomaliesIn(column, count));
   const ranked = asksForExtremes(query) ? [...asked, ...others.slice(0, MOST_TALLIED)] : isSearched ? [] : asked;
@@ -143,7 +143,7 @@ export function pickRecords(input: ShapeInput, run: Datum, tokens: number): Pick
       ...ranked.flatMap(extremesIn),
       ...anomalies.sort((a, b) => a.length - b.length),
     ],
-    samples: isLarge ? [] : [0, count - 1, ...(isSearched ? [] : [1, ...Array(top).keys(), ...firstOfEachState])],
+    samples: isLarge ? [] : [0, count - 1, ...Array(top).keys(), ...(isSearched ? [] : [1, ...firstOfEachState])],
     telling: [
       ...asked.filter(({ categories }) => categories?.size !== 1),
       ...columns.filter((column) => isStateColumn(column) && column.depth <= 2),

@@ -17,6 +17,7 @@ const ROWS_PER_PIECE = 50;
 /** Such hunks are short, so past the ceiling they would otherwise be the first to be shown. */
 const BLANK_WEIGHT = 0.05;
 const LONGEST_LINE = 4000;
+const OPENS_A_FILE = /^(?:diff |--- .*\t\d{4}-)/;
 const STRAY = /^(?:[-+ @\\]|index |commit |Author: |Date: |\w+ file mode |$)/;
 
 function headerOf(
@@ -102,9 +103,9 @@ export const diff: Shape = {
     const isWanted = opensAsDiff || isAskedFor(input, PRINTS_A_DIFF);
     if (!isWanted && !(isPlainOutput(input) && input.texts.some((text) => text.startsWith("diff --git "))))
       return undefined;
-    // Test runners and formatters print `---` and `+++` too, but no `diff` row before them.
+    // Test runners and formatters print `---` and `+++` too, but no `diff` row before them, and no file's time.
     const takesBare = isWanted && !hasRunTools(input);
-    const files = readDiffs(input).filter(({ first }) => takesBare || input.texts[first].startsWith("diff "));
+    const files = readDiffs(input).filter(({ first }) => takesBare || OPENS_A_FILE.test(input.texts[first]));
     const written = input.options.lossless ? [] : files.filter((file) => !generatedKind(input, file));
     const repeats = repeatedEdits(
       input,

@@ -1,14 +1,10 @@
 // Reads the start of one line as words that may be a launcher's prefix.
 
-const DATE = String.raw`(?:[A-Z][a-z]{2} +\d\d?|(?:\d{4}[-/])?\d\d[-/]\d\d)`;
 /** With the spaces before it. Brackets and dates may hold spaces, and torchrun's `[rank3]:` ends without one. */
-const WORD = new RegExp(
-  String.raw`^ *(?:\[[\w-]{1,40}\]:|(?:${DATE} (?=\d\d:\d\d:))?(?:\[[^[\]]{0,60}\]|\([^()]{0,60}\)|<[^<>]{0,60}>|\S)+\t?)`,
-);
-const TIMES = new RegExp(
-  String.raw`(?:${DATE}[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?|(?<![\w.:])\+?(?:\d+\.\d+s?|\d+ ?m?s|\d+:\d\d)(?![\w.:])`,
-  "g",
-);
+const WORD =
+  /^ *(?:\[[\w-]{1,40}\]:|(?:(?:[A-Z][a-z]{2} +\d\d?|[\d/-]{5,10}) (?=\d\d:\d\d:))?(?:\[[^[\]]{0,60}\]|\([^()]{0,60}\)|<[^<>]{0,60}>|\S)+\t?)/;
+const TIMES =
+  /(?:[A-Z][a-z]{2} +\d\d? |(?:\d{4}[-/])?\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?|(?<![\w.:])\+?(?:\d+\.\d+s?|\d+ ?m?s|\d+:\d\d)(?![\w.:])/g;
 const EMPTY_BRACKETS = /[[(<] *[\])>]:?| +(?=[\])>])|(?<=[[(<]) +/g;
 const SIGN = /[:|>\])│»\t]$|(?<=\w)\}$/;
 /** Forms that only launchers use, and that so need no proof: `[rank3]:`, `web-1 |`, `web:build:`, `[ +12 ms]`. */

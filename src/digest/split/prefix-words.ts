@@ -15,6 +15,8 @@ export const LEVEL =
   /^\W*(?:info|warn(?:ing)?|err(?:or)?|debug|trace|fatal|notice|note|crit\w*|severe|ok|run|pass\w*|fail\w*|skip\w*|[IWED](?!\/))\b/i;
 /** Nor is a place in a file, or the program and process in a syslog's header. */
 const ORIGIN = /^ *[\w./-]+\.[A-Za-z]\w*(?::\d+)*:$|\w\[\d+\]:$/;
+/** A quick test that spares most lines the full one. */
+const MAY_HAVE_PREFIX = /^(?: *[[(<{]|\+?\d|[A-Z][a-z]{2} +\d|[\w.@/#=-]{1,60}(?::\w|::| *[|>│»]))/;
 const LONGEST_PREFIX = 160;
 export const MOST_WORDS = 6;
 
@@ -47,6 +49,7 @@ export function extended(text: string, prefix: Prefix | undefined): Prefix | und
 
 /** One line without any prefix of a known form, for a guess at what it says. */
 export function withoutAnyPrefix(text: string): string {
+  if (!MAY_HAVE_PREFIX.test(text)) return text;
   let [start, prefix] = [0, extended(text, NO_PREFIX)];
   for (let words = 1; prefix && words <= MOST_WORDS; words++) {
     const isEnd = prefix.source ? isKnownForm(prefix.source) : prefix.hasTime;

@@ -13,7 +13,7 @@ const EXAMPLES: u16 = 2;
 const ODD: u32 = 8;
 const SIGNALS_OF_A_KIND: u16 = 40;
 /** Failure lines are kept up to this many, of which repeats of a template may take half. The rest are counted. */
-const MOST_FAILURES = 10000;
+const MOST_FAILURES = 5000;
 const FAILURES_OF_A_KIND: u16 = 1000;
 const MOST_MARKS = 10000;
 const LINES_PER_WANTED_WORD = 100;

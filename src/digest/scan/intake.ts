@@ -9,7 +9,7 @@ import { linesOf, type ScannedOutput } from "./scanned-lines.ts";
 const WHOLE_BYTES = 2 << 20;
 /** Memory goes by rows and values more than by bytes, so very many of those are sampled at any size. */
 const WHOLE_LINES = 20_000;
-const WHOLE_JSON = { lines: 100_000, values: 200_000 };
+const WHOLE_JSON = { lines: 100_000, values: 150_000, records: 40_000 };
 /** Most of a CI log is steps that passed, so it is sampled sooner. */
 const WHOLE_JOB_BYTES = 192 << 10;
 const HEAD_BYTES = 8 << 10;
@@ -26,7 +26,8 @@ function hasMore(bytes: Uint8Array, character: string, most: number): boolean {
 function isCrowded(bytes: Uint8Array): boolean {
   const isJson = /^\s*(?:\{\s*"|\[\s*(?:[[{"]|[-\d.]+\s*,))/.test(new TextDecoder().decode(bytes.subarray(0, 64)));
   if (!isJson) return hasMore(bytes, "\n", WHOLE_LINES);
-  return hasMore(bytes, "\n", WHOLE_JSON.lines) || hasMore(bytes, ",", WHOLE_JSON.values);
+  const { lines, values, records } = WHOLE_JSON;
+  return hasMore(bytes, "\n", lines) || hasMore(bytes, ",", values) || hasMore(bytes, "{", records);
 }
 
 /** Collects a stream into rows, in bounded memory. Where the chunks end has no effect on the rows. */

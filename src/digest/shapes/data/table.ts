@@ -46,6 +46,8 @@ function findTables(input: ShapeInput): Table[] {
     if (!input.isFree(row)) continue;
     const table = tableAt(input, row, row < LEAD_ROWS || !texts[row - 1] || row === end + 1);
     if (!table || table.rows.length < FEWEST_RECORDS) continue;
+    // The rule above its header may have closed the table before it.
+    table.first = Math.max(table.first, end + 1);
     if (FOOTER.test(texts[table.last + 1] ?? "")) table.last++;
     if (table.rows.every(({ first }) => input.isFree(first))) tables.push(table);
     row = end = table.last;

@@ -149,12 +149,17 @@ export class Blocks {
     return LINE_KINDS[this.kinds[line - 1]];
   }
 
-  /** The bytes of a line after its indentation. */
-  widthOf(line: number): number {
+  /** The spaces and tabs that a line starts with. */
+  indentOf(line: number): number {
     let at = this.offsets[line - 1];
     while (this.text[at] === 32 || this.text[at] === 9) at++;
+    return at - this.offsets[line - 1];
+  }
+
+  /** The bytes of a line after its indentation. */
+  widthOf(line: number): number {
     const end = this.offsets[line] - 1;
-    return end - at - Number(this.text[end - 1] === 13);
+    return end - this.offsets[line - 1] - this.indentOf(line) - Number(this.text[end - 1] === 13);
   }
 
   /** The text of the lines, without the last line break. */

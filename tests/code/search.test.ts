@@ -78,6 +78,34 @@ describe("search", () => {
     expect(next).toBe(304);
   });
 
+  test("finds a word that the code shortens", () => {
+    const { tc } = sandbox({
+      "a.py": "def check_stock(user):\n    return user.stock\n",
+      "b.py": "def check_auth(user):\n    return user.token\n",
+    });
+    expect(tc(["search", "check authentication"]).stdout).toStartWith("[b.py:1-2 check_auth]");
+  });
+
+  test("shows the line between matches rather than the lines around a lone match", () => {
+    const lone = `    ledger.note(voucher)\n${steps(30)}`;
+    const cluster = `    ledger.open(voucher)\n${steps(3)}    total -= rounded(total * rate, places)\n${steps(3)}`;
+    const { tc } = sandbox({ "a.py": `def settle(order):\n${lone.repeat(8)}${cluster}${lone.repeat(2)}` });
+    expect(tc(["search", "voucher", "--budget", "300"]).stdout).toContain("total -= rounded");
+  });
+
+  test("shows a long definition's statements rather than its short lines", () => {
+    const fields = Array.from({ length: 40 }, (_, n) => `    f${n}: 0,\n`).join("");
+    const statement = "  const owed = order.total - order.paid + fees.late(order.due, today);\n";
+    const { tc } = sandbox({ "a.js": `function settle(order) {\n  log({\n${fields}  });\n${statement}${fields}}\n` });
+    expect(tc(["search", "settle", "--budget", "120"]).stdout).toContain(statement);
+  });
+
+  test("goes on to a second definition once the first one's matches are shown", () => {
+    const body = `${steps(40)}    apply_voucher_discount(order)\n${steps(40)}`;
+    const { tc } = sandbox({ "a.py": `def voucher_discount(order):\n${body}\ndef refund(order):\n${body}` });
+    expect(tc(["search", "voucher discount", "--budget", "450"]).stdout).toContain(" refund]");
+  });
+
   test.each([60, 150, 400, 1500])("keeps to a budget of %d, and quotes lines exactly", (budget) => {
     const { stdout } = box.tc(["search", "order total step retry", "--budget", `${budget}`]);
     expect(estimateTokens(stdout)).toBeLessThanOrEqual(budget);

@@ -1,6 +1,6 @@
 // Spends a budget on source. Short blocks are shown whole; a long one by its signature and its best stretches.
 import { estimateTokens, tokensByLine } from "../../kernel/index.ts";
-import { CHANNELS } from "../../kernel/search.ts";
+import { type LineWeights, lineChances } from "./lines.ts";
 import { signatureEnd } from "./names.ts";
 import { byChance, type Ranked, type RankedFile } from "./rank.ts";
 
@@ -9,23 +9,18 @@ const TOKENS_PER_FILE = 150;
 const TOKENS_PER_BLOCK = 70;
 const WHOLE_LINES = 10;
 const STRETCH_LINES = 4;
-/** What a line with no word of the query is worth, beside the best line of its block. */
-const PLAIN_LINE = 0.06;
-/** Above 1, the best lines of a block stand out more. */
-const SHARPNESS = 2;
-const COMMENT_LINE = 0.3;
-/** At 1, a block's chance would be spread over its lines; below it, a long block's lines are worth a little more. */
-const SPREAD = 0.5;
 /** Below 1, the budget goes to more blocks than their chances alone would give it to. */
-const FOCUS = 0.6;
+const FOCUS = 0.65;
+/** At 0, a long block's chance would be spread so thin that short, unlikely blocks took the budget. */
+const LENGTH_CREDIT = 0.4;
+/** How fast a block's other lines lose worth as its likeliest are shown: a reader who has those knows where to look. */
+const SATIETY = 1.5;
 const HEADER_TOKENS = 12;
 const GAP_TOKENS = 6;
 /** A gap of up to this many lines is closed: its marker costs nearly as much, and reads worse. */
 const SMALL_GAP = 2;
 /** A stretch is left out, even with budget to spare, if it is this much less likely per token than the first. */
 const LEAST_VALUE = 0.01;
-/** A line no wider than this, such as `});`, says nothing by itself. */
-const CLOSER_WIDTH = 3;
 const MOST_SIGNATURE_LINES = 3;
 /** A longer line is data or minified code, and is left as a gap. */
 const LONGEST_LINE = 600;
@@ -39,41 +34,15 @@ export interface Excerpt {
   lines: Set<number>;
 }
 
-/** Shares a block's chance among its own lines, by how well they match. Of its members, only the heads count. */
-function worthsOf({ file, block, chance }: Ranked): Float32Array {
-  const { blocks, lineScores, pointedLines } = file;
-  const worths = new Float32Array(block.end - block.start + 1);
-  let [best, total] = [1, 0];
-  for (let at = 0; at < worths.length; at++) {
-    for (let channel = 0; channel < CHANNELS; channel++)
-      worths[at] += lineScores[(block.start + at - 1) * CHANNELS + channel];
-    if (blocks.ownerOf(block.start + at) === block.index) best = Math.max(best, worths[at]);
-  }
-  for (let at = 0; at < worths.length; at++) {
-    const line = block.start + at;
-    const [owner, kind] = [blocks.ownerOf(line), blocks.kindOf(line)];
-    const counts =
-      kind !== "blank" &&
-      blocks.widthOf(line) > CLOSER_WIDTH &&
-      (owner === block.index || blocks.headOf(owner) === line);
-    worths[at] = counts
-      ? (PLAIN_LINE + Math.min(1, worths[at] / best) ** SHARPNESS) * (kind === "comment" ? COMMENT_LINE : 1)
-      : 0;
-    total += worths[at];
-  }
-  for (const { line, weight } of pointedLines)
-    if (blocks.ownerOf(line) === block.index) worths[line - block.start] += 5 * weight;
-  const scale = chance ** FOCUS / (total || 1) ** SPREAD;
-  return worths.map((worth) => worth * scale);
-}
-
-/** One block's lines, each with its cost and its worth. */
+/** One block's lines, each with its cost and its chance. */
 class Offer implements Excerpt {
   readonly lines = new Set<number>();
   /** The lines to show next, and their worth per token. */
   next = NOTHING;
   private readonly costs: Float32Array;
-  private readonly worths: Float32Array;
+  private readonly chances: Float32Array;
+  /** What a line's chance is multiplied by. It falls as lines are shown. */
+  private worth: number;
   private readonly starts: number[];
   private readonly signatureEnd: number;
   private readonly headerCost: number;
@@ -82,14 +51,16 @@ class Offer implements Excerpt {
     readonly ranked: Ranked,
     /** By line, 1 if any block of this file has shown it. */
     private readonly shown: Uint8Array,
+    weights: LineWeights,
   ) {
     const { file, block } = ranked;
     const texts = file.blocks.lines(block.start, block.end).split("\n");
     this.costs = tokensByLine(texts).map((tokens, at) => (texts[at].length > LONGEST_LINE ? -1 : tokens + 2));
-    this.worths = worthsOf(ranked);
+    this.chances = lineChances(ranked, weights);
     this.headerCost = HEADER_TOKENS + estimateTokens(`${file.path} ${block.name}`);
-    const starts = [...this.worths.keys()].filter((at) => this.worths[at]);
-    if (starts.length > MOST_STARTS) starts.sort((a, b) => this.worths[b] - this.worths[a]).length = MOST_STARTS;
+    const starts = [...this.chances.keys()].filter((at) => this.chances[at]);
+    this.worth = ranked.chance ** FOCUS * Math.max(1, starts.length) ** LENGTH_CREDIT;
+    if (starts.length > MOST_STARTS) starts.sort((a, b) => this.chances[b] - this.chances[a]).length = MOST_STARTS;
     // A stretch opens one line before the match, which is often the condition that leads to it.
     this.starts = starts.map((at) => block.start + Math.max(0, at - 1));
     const last = Math.min(signatureEnd(file.blocks, block), block.head + MOST_SIGNATURE_LINES - 1);
@@ -141,13 +112,16 @@ class Offer implements Excerpt {
     let worth = 0;
     this.forNewLines(from, to, (at) => {
       cost += this.costs[at];
-      worth += this.worths[at];
+      worth += this.chances[at] * this.worth;
     });
     if (cost <= budget && worth / cost > this.next.value) this.next = { from, to, cost, value: worth / cost };
   }
 
   take(): void {
-    this.forNewLines(this.next.from, this.next.to, (at) => this.lines.add(this.ranked.block.start + at));
+    this.forNewLines(this.next.from, this.next.to, (at) => {
+      this.lines.add(this.ranked.block.start + at);
+      this.worth *= Math.exp(-SATIETY * this.chances[at]);
+    });
     for (const line of this.lines) this.shown[line] = 1;
   }
 }
@@ -157,7 +131,7 @@ export class Excerpts {
   private readonly offers: Offer[];
   private leastValue?: number;
 
-  constructor(files: RankedFile[], budget: number) {
+  constructor(files: RankedFile[], budget: number, weights: LineWeights) {
     const shown = new Map(files.map(({ file }) => [file, new Uint8Array(file.blocks.lineCount + 2)]));
     const lead = files[0].blocks[0];
     const others = files
@@ -165,7 +139,7 @@ export class Excerpts {
       .flatMap(({ blocks }) => blocks)
       .filter((ranked) => ranked !== lead && ranked.chance > (lead.chance * LEAST_VALUE) / 4);
     const contenders = [lead, ...others.sort(byChance).slice(0, budget / TOKENS_PER_BLOCK)];
-    this.offers = contenders.map((ranked) => new Offer(ranked, shown.get(ranked.file) as Uint8Array));
+    this.offers = contenders.map((ranked) => new Offer(ranked, shown.get(ranked.file) as Uint8Array, weights));
   }
 
   /** Adds lines for about this many tokens, and returns all that are chosen so far. */

@@ -22,6 +22,10 @@ const MOST_PHRASES = 8;
 const MOST_TITLE_WORDS = 20;
 /** A plain word's exact spelling says less than that of `parse_header`. */
 const PLAIN_WORD = 0.3;
+/** What the start of a word counts for, beside the word. */
+const ABBREVIATION = 0.4;
+/** A longer query has so many words that some will be spelled as the code has them. */
+const MOST_ABBREVIATED = 30;
 
 /** A file that the query names, perhaps as a frame of a stack trace. */
 export interface Mention {
@@ -82,6 +86,15 @@ function compoundsOf(words: Identifier[]): number[] {
   return identifiersIn(joined.join(" ")).map(({ key }) => key);
 }
 
+/** Code shortens words: "authentication" to `auth`, "directory" to `dir`. These are the terms that it might use. */
+function abbreviationsOf(words: Identifier[]): number[] {
+  const parts = words.flatMap(({ text }) => text.match(/[A-Z]?[a-z]{5,}/g) ?? []);
+  const starts = parts.flatMap((part) =>
+    [3, 4, 5].filter((size) => size + 3 <= part.length).map((size) => part.slice(0, size)),
+  );
+  return identifiersIn(contentWords(starts.join(" "))).flatMap(({ terms }) => terms);
+}
+
 export function readQuery(raw: string, index: WordIndex): Query {
   const half = MOST_CHARACTERS / 2;
   const bounded = raw.length > MOST_CHARACTERS ? `${raw.slice(0, half)}\n${raw.slice(-half)}` : raw;
@@ -117,6 +130,9 @@ export function readQuery(raw: string, index: WordIndex): Query {
     .filter(({ at, text }) => at < titleEnd && contentful.has(text))
     .slice(0, MOST_TITLE_WORDS);
   for (const key of compoundsOf(titleWords)) countsOf(key)[CHANNEL.whole] ||= 1;
+  for (const term of identifiers.length < MOST_ABBREVIATED ? abbreviationsOf(titleWords) : []) {
+    for (const channel of [CHANNEL.terms, CHANNEL.title]) countsOf(term)[channel] ||= ABBREVIATION;
+  }
 
   const keys = [...counts.keys()];
   const holders = index.holdersOf(keys);

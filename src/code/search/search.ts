@@ -8,6 +8,8 @@ import { type IndexOptions, type WordIndex, withIndex } from "../index/word-inde
 import { budgetOf } from "../request.ts";
 import { rangeText } from "../text.ts";
 import { type Excerpt, Excerpts } from "./excerpts.ts";
+import FITTED from "./line-weights.json";
+import type { LineWeights } from "./lines.ts";
 import { qualifiedName } from "./names.ts";
 import { type Ranked, type RankedFile, rank } from "./rank.ts";
 
@@ -85,9 +87,9 @@ function render(files: RankedFile[], excerpts: Excerpt[], named: Place[]): Searc
 }
 
 /** The answer for a ranking that found something. */
-export function answerFrom(files: RankedFile[], budget: number): SearchResult {
+export function answerFrom(files: RankedFile[], budget: number, weights: LineWeights = FITTED): SearchResult {
   const named = namedPlaces(files, budget * NAMED_SHARE);
-  const excerpts = new Excerpts(files, budget);
+  const excerpts = new Excerpts(files, budget, weights);
   let answer = render(files, [], named);
   // Costs are known exactly only once the answer is written, so a second round spends what the first left.
   for (const share of [0.9, 1]) {

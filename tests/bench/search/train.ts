@@ -1,12 +1,12 @@
 // Fits the weights of search's ranking: a softmax over a case's blocks, trained to put its chance on the right
-// files and on the blocks that hold a changed line.
+// files and on the blocks that hold a changed line. The same serves for a block's lines.
 import type { Weights } from "../../../src/code/search/rank.ts";
 
 /** One case's candidates. */
 export interface Sample {
   /** The query's length, from 0 to 1. */
   length: number;
-  /** A row of features per block. */
+  /** A row of features per block or line. */
   rows: Float32Array;
   /** Sets of rows. Each set should get some of the chance. */
   targets: { rows: number[]; weight: number }[];

@@ -8,7 +8,7 @@ import { type Role, syntaxOf } from "./index/files.ts";
 import { countIn, isInName } from "./index/segment.ts";
 import { type WordIndex, withIndex } from "./index/word-index.ts";
 import { budgetOf } from "./request.ts";
-import { qualifiedName } from "./search/names.ts";
+import { isInlineTest, qualifiedName } from "./search/names.ts";
 import { labelOf, nothingFound, type Place, type SearchOptions } from "./search/search.ts";
 import { readingsOf } from "./symbol/spelling.ts";
 import { prefixOf } from "./text.ts";
@@ -95,6 +95,8 @@ class Listing {
   /** By file, the lines that are only counted. */
   readonly inProse = new Map<string, number>();
   readonly leftOut = new Map<string, number>();
+  /** Tests in source files wait, so that they do not take the budget from callers in later files. */
+  private readonly inlineTests: [Reference, Blocks][] = [];
   private definitionTokens: number;
   isFull = false;
 
@@ -106,6 +108,7 @@ class Listing {
   }
 
   addFile(path: string, role: Role, blocks: Blocks, lines: number[]): void {
+    if (role !== "source") this.addInlineTests();
     const inCode = lines.filter((line) => role !== "document" && blocks.kindOf(line) !== "comment");
     if (inCode.length < lines.length) this.inProse.set(path, lines.length - inCode.length);
     for (const [owner, own] of Map.groupBy(inCode, (line) => blocks.ownerOf(line))) {
@@ -114,8 +117,15 @@ class Listing {
       const defines = block.name === this.name && block.kind !== "test" && own.includes(block.head);
       if (defines) this.add({ ...place, section: "defined", lines: [block.head] }, blocks);
       const uses = own.filter((line) => !defines || line !== block.head);
-      if (uses.length) this.add({ ...place, section: SECTION_OF[role] ?? SECTIONS[3], lines: uses }, blocks);
+      if (!uses.length) continue;
+      if (role === "source" && isInlineTest(blocks, block))
+        this.inlineTests.push([{ ...place, section: "in tests", lines: uses }, blocks]);
+      else this.add({ ...place, section: SECTION_OF[role] ?? SECTIONS[3], lines: uses }, blocks);
     }
+  }
+
+  addInlineTests(): void {
+    for (const [reference, blocks] of this.inlineTests.splice(0)) this.add(reference, blocks);
   }
 
   private add(reference: Reference, blocks: Blocks): void {
@@ -191,6 +201,7 @@ function referencesIn(index: WordIndex, name: string, qualifier: string, budget:
       listing.addFile(path, role, blocks, [...new Set(offsets.map((at) => blocks.lineAt(at)))]);
     }
   }
+  listing.addInlineTests();
   if (!lineCount) return { content: nothingFound(`use of ${name}`, index), references: [], lineCount };
   const rows = [
     `[${name} is on ${counted(lineCount, "lines")} in ${counted(fileCount, "files")}, matched by name, not by type]`,

@@ -140,6 +140,10 @@ export class Blocks {
     return this.fields[index * BLOCK_FIELDS + 2] + 1;
   }
 
+  parentOf(index: number): number {
+    return this.fields[index * BLOCK_FIELDS + 4];
+  }
+
   /** The index of the innermost block that holds the line, or -1 for a blank line between blocks. */
   ownerOf(line: number): number {
     return this.owners[line - 1] ?? -1;

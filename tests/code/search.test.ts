@@ -37,6 +37,25 @@ ${steps(150).replaceAll("    ", "        ")}
   ".env": "ZEBRA_PASSWORD=made-up\n",
 };
 
+const INLINE_TESTS = {
+  "history.rs": `impl History {
+    pub fn undo(&mut self) {
+        self.current -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn undo_twice() {
+        let history = History::new();
+        history.undo();
+        history.undo();
+    }
+}
+`,
+  "view.rs": "fn back(view: View) {\n    view.past.undo();\n}\n",
+};
+
 describe("search", () => {
   const box = sandbox(SHOP);
   const first = (args, options?) => box.tc(["search", ...args], options).stdout.split("\n")[0];
@@ -84,6 +103,36 @@ describe("search", () => {
       "b.py": "def check_auth(user):\n    return user.token\n",
     });
     expect(tc(["search", "check authentication"]).stdout).toStartWith("[b.py:1-2 check_auth]");
+  });
+
+  test("does not take a keyword for an abbreviation", () => {
+    expect(sandbox({ "a.c": "int main() {\n  return 0;\n}\n" }).tc(["search", "interpolation"]).status).toBe(1);
+  });
+
+  test("ranks tests inside a source file below its code, unless tests are asked for", () => {
+    const { tc } = sandbox(INLINE_TESTS);
+    expect(tc(["search", "undo history"]).stdout).toStartWith("[history.rs:2-4 History.undo]");
+    expect(tc(["search", "undo history test"]).stdout).toStartWith("[history.rs:9-13 tests.undo_twice]");
+  });
+
+  test("shows no line of a method under the heading of its type", () => {
+    const method = (n) =>
+      `    fn step_${n}(&self) {\n${"        work();\n".repeat(9)}        let ledger = Ledger::open(ledger_path, |entry| {\n            work();\n        });\n${"        work();\n".repeat(9)}    }\n`;
+    const { stdout } = sandbox({ "a.rs": `impl Ledger {\n${[1, 2, 3].map(method).join("")}}\n` }).tc([
+      "search",
+      "Ledger",
+    ]);
+    expect(stdout).toStartWith("[a.rs:1-71 Ledger]");
+    expect(stdout.split("\n[a.rs")[0]).not.toContain("let ledger");
+  });
+
+  test("marks no gap that holds only a few closing lines, and ends no stretch on a blank line", () => {
+    const work = "\tlog.Println(first, second, third)\n\n".repeat(30);
+    const loop = "\tfor {\n\t\tif ok {\n\t\t\tredeem(voucher)\n\t\t}\n\t}\n";
+    const { tc } = sandbox({ "a.go": `func settle() {\n${work}${loop}}\n` });
+    const { stdout } = tc(["search", "redeem voucher", "--budget", "150"]);
+    expect(stdout).toEndWith("\n67\t}\n");
+    expect(stdout).not.toMatch(/\t\n\[|\]\n\d+\t\n/);
   });
 
   test("shows the line between matches rather than the lines around a lone match", () => {
@@ -176,6 +225,17 @@ describe("refs", () => {
       "[2 lines in comments and documents: shop/orders.py (1), docs/guide.md (1)]",
       "",
     ]);
+  });
+
+  test("lists tests inside a source file as tests, after the callers in other files", () => {
+    const { tc } = sandbox(INLINE_TESTS);
+    expect(tc(["refs", "undo"]).stdout).toContain(
+      "[used]\n[view.rs:1-3 back]\n2\tview.past.undo();\n[in tests]\n[history.rs:9-13",
+    );
+    const many = INLINE_TESTS["history.rs"].replace("history.undo();", "history.undo();\n        ".repeat(80));
+    expect(sandbox({ ...INLINE_TESTS, "history.rs": many }).tc(["refs", "undo", "--budget", "300"]).stdout).toContain(
+      "view.past",
+    );
   });
 
   test("takes a qualified name, minds letter case, and exits 1 with no use", () => {

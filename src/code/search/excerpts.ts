@@ -17,8 +17,9 @@ const LENGTH_CREDIT = 0.4;
 const SATIETY = 1.5;
 const HEADER_TOKENS = 12;
 const GAP_TOKENS = 6;
-/** A gap of up to this many lines is closed: its marker costs nearly as much, and reads worse. */
+/** A gap of up to this many lines, or tokens, is closed: its marker costs nearly as much, and reads worse. */
 const SMALL_GAP = 2;
+const SMALL_GAP_TOKENS = 14;
 /** A stretch is left out, even with budget to spare, if it is this much less likely per token than the first. */
 const LEAST_VALUE = 0.01;
 const MOST_SIGNATURE_LINES = 3;
@@ -99,14 +100,20 @@ class Offer implements Excerpt {
     for (let line = from; line <= to; line++) offer(line);
   }
 
+  /** Where a stretch that has reached `edge` ends: past a small gap, or else short of a blank line. */
+  private settled(edge: number, step: 1 | -1): number {
+    const { file, block } = this.ranked;
+    const last = step > 0 ? block.end : block.start;
+    for (let line = edge, tokens = 0; Math.abs(line - edge) <= SMALL_GAP || tokens <= SMALL_GAP_TOKENS; line += step) {
+      if (line === last || this.isShown(line + step)) return line;
+      tokens += Math.abs(this.costs[line + step - block.start]);
+    }
+    return file.blocks.kindOf(edge) === "blank" ? edge - step : edge;
+  }
+
   private consider(first: number, last: number, budget: number): void {
     const { start, end } = this.ranked.block;
-    let from = first;
-    let to = last;
-    for (let gap = 1; gap <= SMALL_GAP; gap++) {
-      if (first - gap === start || (first - gap > start && this.isShown(first - gap - 1))) from = first - gap;
-      if (last + gap === end || (last + gap < end && this.isShown(last + gap + 1))) to = last + gap;
-    }
+    const [from, to] = [this.settled(first, -1), this.settled(last, 1)];
     const isJoined = this.isShown(from - 1) || this.isShown(to + 1) || (from === start && to === end);
     let cost = (this.lines.size ? 0 : this.headerCost) + (isJoined ? 0 : GAP_TOKENS);
     let worth = 0;

@@ -12,6 +12,7 @@ import {
 import { type Role, syntaxOf } from "../index/files.ts";
 import type { WordIndex } from "../index/word-index.ts";
 import { followLinks } from "./links.ts";
+import { isInlineTest } from "./names.ts";
 import { CHANNEL, type Query } from "./query.ts";
 import { FIELD, type Shortlisted } from "./shortlist.ts";
 
@@ -49,6 +50,9 @@ const ROLE_WORDS: Partial<Record<Role, RegExp>> = {
 };
 
 const { terms, title, whole, pairs } = CHANNEL;
+
+const asksFor = (role: Role, query: Query): boolean =>
+  !query.length && query.titleWords.some((word) => ROLE_WORDS[role]?.test(word));
 
 function pointedLinesIn(
   { blocks }: ScoredBlocks,
@@ -138,7 +142,7 @@ function describeFiles(files: CandidateFile[], query: Query, index: WordIndex): 
         (word) => (word.length > 3 && subject.includes(word)) || (subject.length > 2 && word.startsWith(subject)),
       ),
     );
-    features.roleIsAskedFor = Number(query.titleWords.some((word) => ROLE_WORDS[role]?.test(word)) && !query.length);
+    features.roleIsAskedFor = Number(asksFor(role, query));
     features.fileIsMentioned = Number(mentions.length > 0);
     features.fileIsFrame = Math.max(0, ...mentions.map(({ depth }) => depth));
     features.fileHasPhrase = Math.max(0, ...pointedLines.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
@@ -193,6 +197,7 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     outerName: ({ file, block }) => (block.parent < 0 ? 0 : scoreOf(file, block.parent, SCORE.name + whole)),
   });
   const best = Math.max(...candidates.map(({ match }) => match)) + FLOOR;
+  const wantsTests = asksFor("test", query);
   for (const candidate of candidates) {
     const { file, block, features } = candidate;
     const pointed = file.pointedLines.filter(({ line }) => file.blocks.ownerOf(line) === block.index);
@@ -202,6 +207,7 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     features.isFrame = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? weight : 0)));
     features.hasPhrase = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
     features.length = Math.log(1 + scoreOf(file, block.index, SCORE.terms) / 10) / 4;
+    features.inlineTest = Number(file.role === "source" && !wantsTests && isInlineTest(file.blocks, block));
     features.isFunction = Number(block.kind === "function");
     features.isType = Number(block.kind === "type");
     features.isDeclaration = Number(block.kind === "declaration");

@@ -25,7 +25,8 @@ const WIDE_FADE = 0.85;
 /** Of a block's members, only the heads count. */
 function saysSomething(blocks: Blocks, block: number, line: number): boolean {
   const owner = blocks.ownerOf(line);
-  return owner >= 0 && blocks.widthOf(line) > CLOSER_WIDTH && (owner === block || blocks.headOf(owner) === line);
+  const isOwn = owner === block || (owner >= 0 && blocks.parentOf(owner) === block && blocks.headOf(owner) === line);
+  return isOwn && blocks.widthOf(line) > CLOSER_WIDTH;
 }
 
 function sharesOf(values: number[]): number[] {

@@ -6,6 +6,7 @@ const MOST_SIGNATURE_LINES = 12;
 /** The type in Go's `func (s *Server) Close`, or what stands before the name in `Cart::add` or `app.use =`. */
 const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
 const QUALIFIER = /(\w+)(?:\.prototype)?(?:\.|::?)~?$/;
+const TEST_MODULE = /(?:^|_)tests?$/;
 
 /** A block's name after that of what holds it, such as `Server.Close`. A stretch between definitions has none. */
 export function qualifiedName(blocks: Blocks, { kind, name, head, parent }: Block): string {
@@ -18,6 +19,12 @@ export function qualifiedName(blocks: Blocks, { kind, name, head, parent }: Bloc
   const isNoise = !outer || outer.kind === "test" || /^\s*namespace /.test(blocks.lines(outer.head));
   const owner = written && written !== "self" && written !== "this" ? written : isNoise ? "" : outer.name;
   return condensed(owner ? `${owner}.${name}` : name, LONGEST_NAME);
+}
+
+/** Rust and Zig keep tests in the file that they test, in a `mod tests` or a `test` block. */
+export function isInlineTest(blocks: Blocks, { kind, name, head, parent }: Block): boolean {
+  if (kind === "test" || (TEST_MODULE.test(name) && /\bmod /.test(blocks.lines(head)))) return true;
+  return parent >= 0 && isInlineTest(blocks, blocks.at(parent));
 }
 
 /** A signature goes on while its lines end in `(` or `,`. */

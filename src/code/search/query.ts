@@ -24,6 +24,11 @@ const MOST_TITLE_WORDS = 20;
 const PLAIN_WORD = 0.3;
 /** What the start of a word counts for, beside the word. */
 const ABBREVIATION = 0.4;
+/** The letters that an abbreviation keeps, and the fewest that it drops. */
+const ABBREVIATED_SIZES = [3, 4, 5];
+const FEWEST_DROPPED = 3;
+/** These start many words that they do not stand for, as `int` does "interpolation". */
+const KEYWORDS = "auto char const def fun int not pass pub str use val var";
 /** A longer query has so many words that some will be spelled as the code has them. */
 const MOST_ABBREVIATED = 30;
 
@@ -88,11 +93,13 @@ function compoundsOf(words: Identifier[]): number[] {
 
 /** Code shortens words: "authentication" to `auth`, "directory" to `dir`. These are the terms that it might use. */
 function abbreviationsOf(words: Identifier[]): number[] {
-  const parts = words.flatMap(({ text }) => text.match(/[A-Z]?[a-z]{5,}/g) ?? []);
+  const parts = words.flatMap(({ text }) => text.match(/[A-Z]?[a-z]+/g) ?? []);
   const starts = parts.flatMap((part) =>
-    [3, 4, 5].filter((size) => size + 3 <= part.length).map((size) => part.slice(0, size)),
+    ABBREVIATED_SIZES.filter((size) => size + FEWEST_DROPPED <= part.length).map((size) => part.slice(0, size)),
   );
-  return identifiersIn(contentWords(starts.join(" "))).flatMap(({ terms }) => terms);
+  const termsIn = (text: string): number[] => identifiersIn(text).flatMap(({ terms }) => terms);
+  const keywords = termsIn(KEYWORDS);
+  return termsIn(contentWords(starts.join(" "))).filter((term) => !keywords.includes(term));
 }
 
 export function readQuery(raw: string, index: WordIndex): Query {

@@ -38,6 +38,7 @@ const PRIORS: Record<string, number> = {
   fileIsMentioned: 1,
   fileIsFrame: 1,
   isDeclaration: -1,
+  inlineTest: -3,
   testFile: -2,
   exampleFile: -2,
   documentFile: -2,

@@ -25,8 +25,8 @@ const LEAST_VALUE = 0.01;
 const MOST_SIGNATURE_LINES = 3;
 /** A longer line is data or minified code, and is left as a gap. */
 const LONGEST_LINE = 600;
-/** Of a huge block, only the stretches that start at its best lines are tried. */
-const MOST_STARTS = 120;
+/** Of a long block, only the stretches at this many of its best unshown lines are tried at a time. */
+const MOST_STARTS = 16;
 
 const NOTHING = { from: 0, to: 0, cost: 0, value: 0 };
 
@@ -44,7 +44,8 @@ class Offer implements Excerpt {
   private readonly chances: Float32Array;
   /** What a line's chance is multiplied by. It falls as lines are shown. */
   private worth: number;
-  private readonly starts: number[];
+  /** The lines that have a chance, likeliest first. */
+  private readonly likeliest: number[];
   private readonly signatureEnd: number;
   private readonly headerCost: number;
 
@@ -59,11 +60,10 @@ class Offer implements Excerpt {
     this.costs = tokensByLine(texts).map((tokens, at) => (texts[at].length > LONGEST_LINE ? -1 : tokens + 2));
     this.chances = lineChances(ranked, weights);
     this.headerCost = HEADER_TOKENS + estimateTokens(`${file.path} ${block.name}`);
-    const starts = [...this.chances.keys()].filter((at) => this.chances[at]);
+    const starts = [...this.chances.keys()].filter((at) => this.chances[at] && this.costs[at] >= 0);
     this.worth = ranked.chance ** FOCUS * Math.max(1, starts.length) ** LENGTH_CREDIT;
-    if (starts.length > MOST_STARTS) starts.sort((a, b) => this.chances[b] - this.chances[a]).length = MOST_STARTS;
-    // A stretch opens one line before the match, which is often the condition that leads to it.
-    this.starts = starts.map((at) => block.start + Math.max(0, at - 1));
+    starts.sort((a, b) => this.chances[b] - this.chances[a]);
+    this.likeliest = starts.map((at) => block.start + at);
     const last = Math.min(signatureEnd(file.blocks, block), block.head + MOST_SIGNATURE_LINES - 1);
     this.signatureEnd = block.kind === "lines" ? 0 : last;
   }
@@ -76,9 +76,12 @@ class Offer implements Excerpt {
     if (end - head < WHOLE_LINES) this.consider(head - start > STRETCH_LINES ? head : start, end, budget);
     for (const length of [STRETCH_LINES, 2]) {
       if (this.next.value) return;
-      for (const first of this.starts) {
-        if (!this.shown[first + 1] || !this.shown[first])
-          this.consider(first, Math.min(end, first + length - 1), budget);
+      for (let at = 0, tried = 0; at < this.likeliest.length && tried < MOST_STARTS; at++) {
+        if (this.shown[this.likeliest[at]]) continue;
+        // A stretch opens one line before the match, which is often the condition that leads to it.
+        const first = Math.max(start, this.likeliest[at] - 1);
+        this.consider(first, Math.min(end, first + length - 1), budget);
+        tried++;
       }
     }
   }

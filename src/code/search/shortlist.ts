@@ -41,20 +41,26 @@ function sumsOf(query: Query, index: WordIndex): Float32Array {
   for (let file = 0; file < index.count; file++) total += index.lengths[file];
   const perTerm = (LENGTH_WEIGHT * index.count) / Math.max(1, total);
   for (const [entry, { files, postings }] of query.holders.entries()) {
+    let [named, pathed] = [0, 0];
+    for (let at = 0; at < postings.length; at++) {
+      if (isInName(postings[at])) named++;
+      if (isInPath(postings[at])) pathed++;
+    }
     // A word may be in every file's text and still in one file's path, or one definition's name.
-    const [inNames, inPaths] = [isInName, isInPath].map(
-      (isIn) => rarity(postings.filter(isIn).length, index.count) / (rarity(files.length, index.count) || 1),
+    const [inNames, inPaths] = [named, pathed].map((holders) =>
+      Math.sqrt(rarity(holders, index.count) / (rarity(files.length, index.count) || 1)),
     );
-    for (let channel = 0; channel < CHANNEL.pairs; channel++) {
-      const weight = query.weights[entry * CHANNELS + channel];
-      for (let at = 0; weight && at < files.length; at++) {
-        const [file, posting] = [files[at], postings[at]];
-        const count = countIn(posting);
-        const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
-        sums[file * SUMS + FIELD.text + channel] += (weight * count * (SATURATION + 1)) / (count + SATURATION * norm);
-        if (isInName(posting))
-          sums[file * SUMS + FIELD.names + channel] += (weight * Math.sqrt(inNames) * 4) / (3 + norm);
-        if (isInPath(posting)) sums[file * SUMS + FIELD.path + channel] += weight * Math.sqrt(inPaths);
+    for (let at = 0; at < files.length; at++) {
+      const file = files[at];
+      const count = countIn(postings[at]);
+      const norm = 1 - LENGTH_WEIGHT + perTerm * index.lengths[file];
+      const byText = (count * (SATURATION + 1)) / (count + SATURATION * norm);
+      for (let channel = 0; channel < CHANNEL.pairs; channel++) {
+        const weight = query.weights[entry * CHANNELS + channel];
+        const sum = file * SUMS + channel;
+        sums[sum + FIELD.text] += weight * byText;
+        if (isInName(postings[at])) sums[sum + FIELD.names] += (weight * inNames * 4) / (3 + norm);
+        if (isInPath(postings[at])) sums[sum + FIELD.path] += weight * inPaths;
       }
     }
   }

@@ -91,16 +91,17 @@ class Offer implements Excerpt {
     return this.shown[line] === 1 || (line >= this.ranked.block.head && line <= this.signatureEnd);
   }
 
+  private isNew(line: number): boolean {
+    return !this.shown[line] && this.costs[line - this.ranked.block.start] >= 0;
+  }
+
   /** Calls `visit` with the place in the block of each line that the stretch would add. */
   private forNewLines(from: number, to: number, visit: (at: number) => void): void {
     const { start, head } = this.ranked.block;
-    const offer = (line: number): void => {
-      if (!this.shown[line] && this.costs[line - start] >= 0) visit(line - start);
-    };
     // A comment of one line above the signature costs little more than the marker of its gap.
     for (let line = head - Number(head === start + 1); line <= this.signatureEnd; line++)
-      if (line < from || line > to) offer(line);
-    for (let line = from; line <= to; line++) offer(line);
+      if ((line < from || line > to) && this.isNew(line)) visit(line - start);
+    for (let line = from; line <= to; line++) if (this.isNew(line)) visit(line - start);
   }
 
   /** Where a stretch that has reached `edge` ends: past a small gap, or else short of a blank line. */
@@ -116,7 +117,8 @@ class Offer implements Excerpt {
 
   private consider(first: number, last: number, budget: number): void {
     const { start, end } = this.ranked.block;
-    const [from, to] = [this.settled(first, -1), this.settled(last, 1)];
+    const from = this.settled(first, -1);
+    const to = this.settled(last, 1);
     const isJoined = this.isShown(from - 1) || this.isShown(to + 1) || (from === start && to === end);
     let cost = (this.lines.size ? 0 : this.headerCost) + (isJoined ? 0 : GAP_TOKENS);
     let worth = 0;

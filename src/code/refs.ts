@@ -118,7 +118,7 @@ class Listing {
       if (defines) this.add({ ...place, section: "defined", lines: [block.head] }, blocks);
       const uses = own.filter((line) => !defines || line !== block.head);
       if (!uses.length) continue;
-      if (role === "source" && isInlineTest(blocks, block))
+      if (role === "source" && isInlineTest(path, blocks, block))
         this.inlineTests.push([{ ...place, section: "in tests", lines: uses }, blocks]);
       else this.add({ ...place, section: SECTION_OF[role] ?? SECTIONS[3], lines: uses }, blocks);
     }

@@ -105,6 +105,11 @@ describe("search", () => {
     expect(tc(["search", "check authentication"]).stdout).toStartWith("[b.py:1-2 check_auth]");
   });
 
+  test("ignores an abbreviation that hundreds of files have", () => {
+    const files = Object.fromEntries(Array.from({ length: 210 }, (_, n) => [`m${n}.js`, "time();\n"]));
+    expect(sandbox(files).tc(["search", "timetable"]).status).toBe(1);
+  });
+
   test("does not take a keyword for an abbreviation", () => {
     expect(sandbox({ "a.c": "int main() {\n  return 0;\n}\n" }).tc(["search", "interpolation"]).status).toBe(1);
   });

@@ -207,7 +207,7 @@ function describeBlocks(candidates: Candidate[], query: Query): void {
     features.isFrame = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? weight : 0)));
     features.hasPhrase = Math.max(0, ...pointed.map(({ weight, isFrame }) => (isFrame ? 0 : weight)));
     features.length = Math.log(1 + scoreOf(file, block.index, SCORE.terms) / 10) / 4;
-    features.inlineTest = Number(file.role === "source" && !wantsTests && isInlineTest(file.blocks, block));
+    features.inlineTest = Number(file.role === "source" && !wantsTests && isInlineTest(file.path, file.blocks, block));
     features.isFunction = Number(block.kind === "function");
     features.isType = Number(block.kind === "type");
     features.isDeclaration = Number(block.kind === "declaration");

@@ -22,9 +22,12 @@ export function qualifiedName(blocks: Blocks, { kind, name, head, parent }: Bloc
 }
 
 /** Rust and Zig keep tests in the file that they test, in a `mod tests` or a `test` block. */
-export function isInlineTest(blocks: Blocks, { kind, name, head, parent }: Block): boolean {
+export const isInlineTest = (path: string, blocks: Blocks, block: Block): boolean =>
+  (path.endsWith(".rs") || path.endsWith(".zig")) && isInTest(blocks, block);
+
+function isInTest(blocks: Blocks, { kind, name, head, parent }: Block): boolean {
   if (kind === "test" || (TEST_MODULE.test(name) && /\bmod /.test(blocks.lines(head)))) return true;
-  return parent >= 0 && isInlineTest(blocks, blocks.at(parent));
+  return parent >= 0 && isInTest(blocks, blocks.at(parent));
 }
 
 /** A signature goes on while its lines end in `(` or `,`. */

@@ -27,6 +27,8 @@ const ABBREVIATION = 0.4;
 /** The letters that an abbreviation keeps, and the fewest that it drops. */
 const ABBREVIATED_SIZES = [3, 4, 5];
 const FEWEST_DROPPED = 3;
+/** An abbreviation that is in more files than this tells too little for the time that it takes. */
+const MOST_ABBREVIATION_HOLDERS = 200;
 /** These start many words that they do not stand for, as `int` does "interpolation". */
 const KEYWORDS = "auto char const def fun int not pass pub str use val var";
 /** A longer query has so many words that some will be spelled as the code has them. */
@@ -137,12 +139,17 @@ export function readQuery(raw: string, index: WordIndex): Query {
     .filter(({ at, text }) => at < titleEnd && contentful.has(text))
     .slice(0, MOST_TITLE_WORDS);
   for (const key of compoundsOf(titleWords)) countsOf(key)[CHANNEL.whole] ||= 1;
+  const ownKeys = counts.size;
   for (const term of identifiers.length < MOST_ABBREVIATED ? abbreviationsOf(titleWords) : []) {
     for (const channel of [CHANNEL.terms, CHANNEL.title]) countsOf(term)[channel] ||= ABBREVIATION;
   }
 
   const keys = [...counts.keys()];
-  const holders = index.holdersOf(keys);
+  const holders = index
+    .holdersOf(keys)
+    .map((held, entry) =>
+      entry >= ownKeys && held.files.length > MOST_ABBREVIATION_HOLDERS ? { files: [], postings: [] } : held,
+    );
   const rarities = holders.map(({ files }) => rarity(files.length, index.count));
   const weights = [...counts.values()].flatMap((channels, entry) =>
     channels.map((count) => rarities[entry] * (count > 1 ? 1 + Math.log(count) : count)),

@@ -43,7 +43,7 @@ export function unwrapPrefix(part: Part): Part | undefined {
   const prefixes = lines.texts.map(prefixOf);
   const sources: string[] = [];
   prefixes.forEach(({ source, length }, row) => {
-    sources.push(!length && isRedrawn(row) ? (sources[row - 1] ?? "") : source);
+    sources.push(!length && (isRedrawn(row) || !lines.texts[row].trim()) ? (sources[row - 1] ?? "") : source);
   });
   const bySource = Map.groupBy(sources.keys(), (row) => sources[row]);
   if (bySource.size > MOST_SOURCES) return undefined;

@@ -43,7 +43,10 @@ function hookEvent(box, file, command) {
 /** The calls that start a process. `prefix` is what Claude Code's shell prefix runs after a failure. */
 export function commandCalls(box, file, command) {
   const prepare = () => renew(file);
-  const task = box.write(join(box.temp, `claude-${process.getuid()}`, "project", "session", "tasks", "task.output"), "");
+  const task = box.write(
+    join(box.temp, `claude-${process.getuid()}`, "project", "session", "tasks", "task.output"),
+    "",
+  );
   const script = `true && eval '${command}' < /dev/null && pwd -P >| cwd`;
   return {
     pipe: { prepare, run: () => spawned(box, [TC, "pipe", "--cmd", command], file) },

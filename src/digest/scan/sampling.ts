@@ -79,7 +79,7 @@ export function samplingFor(options: DigestOptions, provider: Provider | undefin
     openingSign: provider?.openingSign,
     wanted: words ? new LiteralSet(words.slice(0, MOST_WANTED_WORDS), { ignoreCase: true }) : undefined,
     headBytes: provider ? 1 << 10 : 32 << 10,
-    room: provider && !isStream ? 24 << 10 : 64 << 10,
+    room: provider && !isStream ? 12 << 10 : 64 << 10,
     windowBytes: isStream ? 256 << 10 : Number.POSITIVE_INFINITY,
   };
 }

@@ -65,6 +65,13 @@ describe("a failure stays with its test and place", () => {
     expect(stdout).toMatch(/^ *81 +shown +\w+ +generic: (?:failure|warning)/m);
   });
 
+  test("a few warnings that fail a script keep their lines of source", () => {
+    const warning = (n) =>
+      `bay.c:${n + 3}:9: warning: ${word(n)} is not used\n${lines(30, (k) => `  ${k + 1} | ${k ? `gate(${k});` : `open_${word(n)}(); // ${lines(40, word).replaceAll("\n", " ")}\n    | ^`}`)}`;
+    const text = failed(`${lines(3, warning)}error: script "lint" exited with code 1\n`);
+    for (let n = 0; n < 3; n++) expect(text).toContain(`open_${word(n)}();`);
+  });
+
   test("a lone frame keeps its place", () => {
     const chatter = lines(400, (n) => `${word(n)} ${word(n * 7)} is at /app/${word(n * 3)}.go:${n}`);
     expect(failed(`${chatter}bay.fee()\n\t/app/fee.go:12 +0x1d\n${chatter}`)).toContain("bay.fee()\n\t/app/fee.go:12");

@@ -14,7 +14,9 @@ const CHARS_FOR_NOTES = { alone: 1200, besideFailures: 600 };
 
 export function foldWarnings(folding: Folding, warnings: readonly Finding[], hasFailures: boolean): void {
   const setting = hasFailures ? "besideFailures" : "alone";
-  const isFew = warnings.length <= FEW_WARNINGS && !hasFailures && !folding.marked.part.job;
+  // A failure with no place, such as a script's exit status, may be due to the warnings.
+  const comesFirst = folding.marked.findings.some(({ severity, place }) => severity === "failure" && place);
+  const isFew = warnings.length <= FEW_WARNINGS && !comesFirst && !folding.marked.part.job;
   for (const { quote } of isFew ? warnings : []) if (quote) revise(folding.units, quote, { tier: "wanted" });
   const messages = new Map(
     warnings.map((finding) => {

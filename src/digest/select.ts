@@ -5,6 +5,7 @@ import { headingAfter } from "./lines.ts";
 import { isUsersNoise } from "./mark/job.ts";
 import { widthOf } from "./render/clip.ts";
 import { isRoutine } from "./scan/scanned-lines.ts";
+import { isUnderstood } from "./score/features.ts";
 import type { ScoredPart } from "./score/index.ts";
 import { isStructured, type Tier, type Unit } from "./unit.ts";
 
@@ -27,10 +28,11 @@ const MOST_SCARCITY_STEPS = 40;
  * What a reader would give, in tokens, not to miss a line that it needs. A line is worth that times the chance that it
  * is needed. An agent pays with another request and with more of the output. A CI log's reader has to open the log.
  */
-function costOfMiss({ part: { job, lines }, formats }: ScoredPart): number {
+function costOfMiss(scored: ScoredPart): number {
+  const { job, lines } = scored.part;
   if (job) return MISS.job;
   // Without a format, less of what matters has been marked as such, and the score knows less.
-  const caution = formats.some(({ shape }) => shape === "test-report" || shape === "diagnostics") ? 1 : MISS.caution;
+  const caution = isUnderstood(scored) ? 1 : MISS.caution;
   // A reader would fetch the lines around a failure, and not the routine ones that bury it.
   const tokens = lines.tokens.reduce((sum, own, row) => (isRoutine(lines, row) ? sum : sum + own), 0);
   return caution * (MISS.request + Math.min(tokens, MISS.mostFetched) * MISS.fetchedShare);

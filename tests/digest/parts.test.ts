@@ -195,3 +195,16 @@ test("a plain diff before a test run stays complete", () => {
   const diff = `--- a.py\t2027-01-02 10:00:00\n+++ b.py\t2027-01-02 10:05:00\n@@ -1,40 +1,40 @@\n${changes}`;
   expect(failing(diff + capture("pytest-shop"), "diff -u a.py b.py; pytest")).toContain(changes);
 });
+
+test("reads between listings and a run that quotes code pass, and the run is digested", () => {
+  const [source, run] = ["def fee():\n    return 3\n", capture("pytest-failures")];
+  const listing = "bay.py\ngate.py\n";
+  const text = failing(listing + source + run + source + listing, "ls; cat bay.py; pytest; cat gate.py; ls");
+  expect(occurrences(text, source)).toBe(2);
+  expect(text.length).toBeLessThan(failing(run, "pytest").length + 300);
+});
+
+test("a line that only ends its first word as the prefix does keeps that word", () => {
+  const text = failing(`${lines(200, (n) => `[warm] loaded bay ${n}`)}String[] bays = null; // error: none\n`, "./up");
+  expect(text).toContain("String[] bays");
+});

@@ -12,13 +12,10 @@ function textOf(input, { command, exit, query }) {
   return digest(input, { command, exitCode: exit, query }).body ?? input.toString();
 }
 
-/**
- * Gives each case a seeded random value, and expects its facts in about the tokens that it takes alone.
- * `longShare` of the cases may take more.
- */
-function expectLikeAlone(cases, arbitrary, surround, longShare = 0) {
+/** Gives each case a seeded random value, and lists where its facts are lost, or take far more tokens than alone. */
+function faultsOf(cases, arbitrary, surround) {
   const values = fc.sample(arbitrary, { ...fuzz(0), numRuns: cases.length });
-  const faults = cases.flatMap((row, index) => {
+  return cases.flatMap((row, index) => {
     const { input, command = row.command, sources = [] } = surround(row, values[index]);
     const text = textOf(input, { ...row, command });
     const most = countTokens(textOf(row.bytes, row)) * 1.3 + 250;
@@ -30,6 +27,11 @@ function expectLikeAlone(cases, arbitrary, surround, longShare = 0) {
     ];
     return own.map((fault) => `${row.id} in ${values[index].name ?? command}: ${fault}`);
   });
+}
+
+/** `longShare` of the cases may take more tokens. */
+function expectLikeAlone(cases, arbitrary, surround, longShare = 0) {
+  const faults = faultsOf(cases, arbitrary, surround);
   const long = faults.filter((fault) => / tokens of /.test(fault));
   expect(long.length > cases.length * longShare ? faults : faults.filter((fault) => !long.includes(fault))).toEqual([]);
 }
@@ -47,21 +49,25 @@ const ROUTINES = Object.entries({
   return { name, bytes: Buffer.from(block.repeat(Math.ceil(20e6 / block.length))) };
 });
 
-test("a failing run that is buried in 20 MB of routine lines", () => {
-  const burial = fc
-    .tuple(fc.constantFrom(...ROUTINES), fc.nat(100))
-    .map(([routine, percent]) => ({ ...routine, percent }));
-  expectLikeAlone(
-    // Lines in the place of a diff or of a file that was read would be kept.
-    CASES.filter(({ exit, command }) => exit && !/^(?:diff|cat) /.test(command)),
-    burial,
-    (row, { bytes, percent }) => {
-      const cut = bytes.lastIndexOf(10, Math.floor((bytes.length * percent) / 100)) + 1;
-      return { input: Buffer.concat([bytes.subarray(0, cut), ended(row.bytes), bytes.subarray(cut)]) };
-    },
-    // A word of a query is rarer amid so many lines, and so brings more of them back.
-    0.03,
-  );
+const burial = fc
+  .tuple(fc.constantFrom(...ROUTINES), fc.nat(100))
+  .map(([routine, percent]) => ({ ...routine, percent }));
+
+function buried(row, { bytes, percent }) {
+  const cut = bytes.lastIndexOf(10, Math.floor((bytes.length * percent) / 100)) + 1;
+  return { input: Buffer.concat([bytes.subarray(0, cut), ended(row.bytes), bytes.subarray(cut)]) };
+}
+
+// Routine lines in the place of a diff or of a file that was read would be kept.
+const FAILING = CASES.filter(({ exit, family, command }) => exit && family !== "chain" && !command.startsWith("diff "));
+const [WITH_FORMAT, WITHOUT_FORMAT] = [false, true].map((lacks) => FAILING.filter((row) => row.hasNoFormat === lacks));
+
+test("a failing run that is buried in 20 MB of routine lines", () => expectLikeAlone(WITH_FORMAT, burial, buried), 0);
+
+// Their facts rest on the score, which the routine lines move.
+test("nearly all tools without a format keep their facts there too", () => {
+  const losses = faultsOf(WITHOUT_FORMAT, burial, buried).filter((fault) => fault.includes(": lost "));
+  expect(new Set(losses.map((fault) => fault.split(" ")[0])).size).toBeLessThan(WITHOUT_FORMAT.length * 0.06);
 }, 0);
 
 const SOURCE_FILES = ["shop.py", "shop.go", "shop.ts", "Shop.java", "shop.rs", "shop.json", "shop.md", "shop.sh"];

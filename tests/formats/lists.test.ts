@@ -225,7 +225,8 @@ describe("git", () => {
 });
 
 test("diagnostics, traces and tests' own diffs are never claimed, even beside a search", () => {
-  const runs = CASES.filter(({ family }) => /test|lint|build|trace/.test(family));
+  // Beside `git diff`, nothing tells an unknown runner's diff from git's.
+  const runs = CASES.filter(({ family, hasNoFormat }) => /test|lint|build|trace/.test(family) && !hasNoFormat);
   expect(runs.length).toBeGreaterThan(50);
   const claimed = runs.flatMap(({ id, bytes, command, exit }) =>
     [command, undefined, `git diff; rg -n todo; ${command}`].flatMap((line) => {

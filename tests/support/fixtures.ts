@@ -4,11 +4,15 @@ import { FIXTURES } from "./tc.ts";
 
 const TOOLS = join(FIXTURES, "tools");
 
-/** Every labelled capture, with its bytes. */
+/** Every labelled capture, with its bytes. `hasNoFormat` marks the tools that only generic rules read. */
 export const CASES = readdirSync(TOOLS)
   .filter((name) => /^cases.*\.jsonl$/.test(name))
-  .flatMap((name) => readFileSync(join(TOOLS, name), "utf8").trim().split("\n"))
-  .map((line) => JSON.parse(line))
+  .flatMap((name) =>
+    readFileSync(join(TOOLS, name), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => ({ ...JSON.parse(line), hasNoFormat: name === "cases-unknown.jsonl" })),
+  )
   .map((row) => ({ ...row, bytes: readFileSync(join(TOOLS, row.file)) }));
 
 export const caseNamed = (id) => CASES.find((row) => row.id === id);

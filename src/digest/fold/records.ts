@@ -8,6 +8,7 @@ import type { Folding } from "./folding.ts";
 const MOST_PLACED_LINES = 40;
 const MOST_ROWS_TO_ANCESTOR = 2000;
 const LONGEST_RECORD = 12;
+const LAST_STEPS = 3;
 const IDENTIFIER = /^\s*(?:- )?"?(?:_?id|name|key|uid|\w+(?:_id|Id))"?: /;
 
 const ONLY_A_PLACE = /^\s*(?:(?:\w+:|at|in|-->|@) +)?[\w./\\@-]+\.\w+:\d+(?::\d+)?$/;
@@ -63,6 +64,16 @@ function linkTitles({ units, marked: { texts } }: Folding): void {
   }
 }
 
+/** A run that repeats a few steps for each item says in the last of each which item it stopped at. */
+function keepLastSteps({ units, folds: { templates } }: Folding, failure: number): void {
+  const seen = new Set<number>();
+  for (let row = failure - 1; row >= Math.max(failure - LONGEST_RECORD, 0) && seen.size < LAST_STEPS; row--) {
+    const isStep = units[row].kind === "look-alike" || units[row].kind === "repeat";
+    if (isStep && !seen.has(templates[row])) revise(units, row, { tier: "wanted" });
+    if (units[row].kind !== "blank") seen.add(templates[row]);
+  }
+}
+
 export function linkContext(folding: Folding, answers: readonly number[]): void {
   const { units, marked, foldedInto } = folding;
   const { findings, texts, alarms, part } = marked;
@@ -74,9 +85,13 @@ export function linkContext(folding: Folding, answers: readonly number[]): void 
   for (const { head } of unnamed.slice(0, MOST_PLACED_LINES)) {
     // Each test's title may look like every other's.
     const above = head - (units[head - 1]?.kind === "blank" ? 2 : 1);
-    if (units[above]?.kind === "look-alike" && !hasTimestamp(texts[above])) revise(units, above, { tier: "wanted" });
+    const isTitle =
+      units[above]?.kind === "look-alike" || (units[above]?.kind === "line" && /^\w+$/.test(texts[above]));
+    if (isTitle && !hasTimestamp(texts[above])) revise(units, above, { tier: "wanted" });
     linkAncestors(folding, head);
   }
+  if (part.options.exitCode && !part.job && unnamed.length && unnamed[0] === findings[0])
+    keepLastSteps(folding, unnamed[0].first);
   // An odd line is one that stays a line amid those that fold.
   const isFolded = (row: number): boolean => units[row]?.kind === "look-alike" || units[row]?.kind === "repeat";
   const isOdd = (row: number): boolean =>

@@ -129,6 +129,12 @@ function alarmedBlocks({ texts, units, alarms }: FoldedPart, isAlarm: (row: numb
   return values;
 }
 
+/** Whether a format read the output. One that finds nothing in a failed run may only share a line with the real tool. */
+export function isUnderstood({ formats, findings, part }: FoldedPart): boolean {
+  const isKnown = formats.some(({ shape }) => shape === "test-report" || shape === "diagnostics");
+  return isKnown && (!part.options.exitCode || part.job !== undefined || findings.length > 0);
+}
+
 /** Returns a function that writes a row's features into `features`. */
 export function featureReader(folded: FoldedPart): (row: number, features: Float32Array) => void {
   const { part, texts, units, findings, alarms, relevance, folds } = folded;
@@ -155,7 +161,7 @@ export function featureReader(folded: FoldedPart): (row: number, features: Float
   );
   const sizes = new Uint32Array(texts.length);
   for (let row = 0; folds && row < texts.length; row++) sizes[folds.templates[row]]++;
-  const knownTool = Number(folded.formats.some(({ shape }) => shape === "test-report" || shape === "diagnostics"));
+  const knownTool = Number(isUnderstood(folded));
   const large = Math.log2(1 + units.reduce((count, { tier }) => count + Number(tier === "optional"), 0)) / 10;
 
   return (row, features) => {

@@ -17,6 +17,8 @@ interface Stretch {
   end: number;
   steps: Step[];
   unsureEdges?: [boolean, boolean];
+  /** Its size may be that of the runs around it, and not of a file. */
+  mayHoldRuns?: boolean;
 }
 
 const isRead = (step: Step): step is ReadStep => step.kind === "read";
@@ -41,6 +43,31 @@ export function cutAtEchoes(texts: readonly string[], steps: readonly Step[]): S
   return stretches.filter(({ first, end }) => first < end);
 }
 
+/** Commands that only look around. Beside a build or a test run, their lines and a file's are both told from the run's. */
+const LOOKS_AROUND =
+  /^(?:cd \S+ && )*(?:ls|pwd|find|fd|tree|wc|which|du|stat|file|date|[ef]?grep|rg|git (?:status|branch|log --oneline|diff --stat))(?: |$)/;
+const isToolRun = (step: Step): boolean => isRun(step) && !LOOKS_AROUND.test(step.command);
+
+/** In `ls; cat a.py; pytest`, cuts where pytest begins. Nothing else would tell the code that it quotes from the file's. */
+function cutAtTools(finder: SourceFinder, stretch: Stretch): Stretch[] {
+  const { first, end, steps } = stretch;
+  const [firstTool, lastTool] = [steps.findIndex(isToolRun), steps.findLastIndex(isToolRun)];
+  if (firstTool < 0) return [stretch];
+  const isMixed = (some: readonly Step[]): boolean => some.some(isRun) && some.some(isRead);
+  const [before, after] = [steps.slice(0, firstTool), steps.slice(lastTool + 1)].map((some) =>
+    isMixed(some) ? some : [],
+  );
+  const start = before.length ? finder.edgeOfTool(first, end, 1) : first;
+  const stop = after.length ? finder.edgeOfTool(start, end, -1) : end;
+  if (start >= stop) return [stretch];
+  // The tool's first or last lines may lie beyond the cut.
+  return [
+    { first, end: start, steps: [...before, steps[firstTool]] },
+    { first: start, end: stop, steps: steps.slice(before.length, steps.length - after.length) },
+    { first: stop, end, steps: [steps[lastTool], ...after] },
+  ].filter((part) => part.first < part.end);
+}
+
 /** Takes the reads before, between and after the commands that run apart from what those printed. */
 function cutAtSource(finder: SourceFinder, { first, end, steps }: Stretch): Stretch[] {
   const [firstRun, lastRun] = [steps.findIndex(isRun), steps.findLastIndex(isRun)];
@@ -58,7 +85,7 @@ function cutAtSource(finder: SourceFinder, { first, end, steps }: Stretch): Stre
   const middle: Stretch[] = inner
     ? [
         { first: start.row, end: inner[0], steps: runs, unsureEdges: [!start.isSure, false] },
-        { first: inner[0], end: inner[1], steps: between.filter(isRead) },
+        { first: inner[0], end: inner[1], steps: between.filter(isRead), mayHoldRuns: true },
         { first: inner[1], end: stop.row, steps: runs, unsureEdges: [false, !stop.isSure] },
       ]
     : [{ first: start.row, end: stop.row, steps: runs, unsureEdges: [!start.isSure, !stop.isSure] }];
@@ -84,8 +111,13 @@ export function chainParts(lines: ScannedOutput, options: DigestOptions, origina
   const steps = chainOf(options.command ?? "");
   if (!steps) return [{ lines, span: [1, lineCount], options }];
   const runs = steps.filter(isRun);
-  const finder = new SourceFinder(lines, { ...options, command: commandOf(runs) }, steps.filter(isRead));
-  const stretches = cutAtEchoes(texts, steps).flatMap((stretch) => cutAtSource(finder, stretch));
+  const [finder, toolFinder] = [false, true].map(
+    (ignoresListings) =>
+      new SourceFinder(lines, { ...options, command: commandOf(runs) }, steps.filter(isRead), ignoresListings),
+  );
+  const stretches = cutAtEchoes(texts, steps)
+    .flatMap((stretch) => cutAtTools(toolFinder, stretch))
+    .flatMap((stretch) => cutAtSource(finder, stretch));
   if (stretches.length < 2 && !steps.some(isRead))
     return [{ lines, span: [1, lineCount], options: { ...options, command: commandOf(runs) } }];
 
@@ -98,7 +130,10 @@ export function chainParts(lines: ScannedOutput, options: DigestOptions, origina
     const exitCode = stretch === lastRun ? options.exitCode : undefined;
     const own = { ...options, command: commandOf(ownRuns.length ? ownRuns : reads), exitCode };
     const place = { span: [first ? numbers[first - 1] + 1 : 1, numbers[end - 1]] as const, options: own };
-    const isLargeData = reads.every(({ readKind }) => readKind === "editable") && tokens > limitsOf(options).ceiling;
+    const isLargeData =
+      !stretch.mayHoldRuns &&
+      reads.every(({ readKind }) => readKind === "editable") &&
+      tokens > limitsOf(options).ceiling;
     const picked = pickRows(lines, rows);
     if (ownRuns.length ? untouchedByContent(picked, own) : !isLargeData)
       return { ...place, lines: pickRows(lines, rows, originalTexts(lines, rows, original)), passes: "source" };

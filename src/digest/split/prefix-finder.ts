@@ -46,6 +46,7 @@ class Cut {
   private readonly sources: ReadonlySet<string>;
   /** Whether the prefix ends in a space. Without one, a space there is the tool's own indentation. */
   private readonly hasSpace: boolean;
+  private readonly hasKnownForm: boolean;
 
   /** `earlier` is the shorter cut that has been proved. Lines that lack the later words are cut there. */
   constructor(
@@ -55,16 +56,21 @@ class Cut {
   ) {
     this.sign = examples[0].prefix.sign;
     this.sources = new Set(examples.map(({ prefix }) => prefix.source));
+    this.hasKnownForm = isKnownForm(examples[0].prefix.source);
     this.hasSpace = this.sign !== "\t" && examples.every(({ text, prefix }) => (text[prefix.length] ?? " ") === " ");
   }
 
   prefixOf(text: string): Prefix {
     let prefix: Prefix | undefined = NO_PREFIX;
     for (let word = 0; word < this.words; word++) prefix = extended(text, prefix);
-    // A source that says little may not be in the sample.
-    if (!prefix || !(this.sign ? prefix.sign === this.sign : this.sources.has(prefix.source)))
-      return this.earlier?.prefixOf(text) ?? NO_PREFIX;
+    if (!prefix || !this.admits(prefix)) return this.earlier?.prefixOf(text) ?? NO_PREFIX;
     return this.hasSpace && text[prefix.length] === " " ? { ...prefix, length: prefix.length + 1 } : prefix;
+  }
+
+  /** A source that says little may not be in the sample. It then has the same form as the others. */
+  private admits({ source, sign }: Prefix): boolean {
+    if (this.sources.has(source)) return sign === this.sign;
+    return sign !== "" && sign === this.sign && isKnownForm(source) === this.hasKnownForm;
   }
 
   halvesOf(text: string): Halves[] {

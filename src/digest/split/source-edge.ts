@@ -1,40 +1,24 @@
 // Tells where a file's text ends and a tool's output begins, when nothing was printed between them.
 import type { ReadStep, Step } from "../../shell/chain.ts";
-import { GENERIC } from "../formats.ts";
 import { indentOf, matchable } from "../lines.ts";
 import { isInCodeFrame } from "../mark/code-frame.ts";
-import { firstRules, keywordsIn } from "../mark/match.ts";
-import { recognise } from "../recognise.ts";
 import type { ScannedLines } from "../scan/scanned-lines.ts";
 import { readHunk } from "../shapes/git/diff-reader.ts";
 import type { DigestOptions } from "../types.ts";
 import { isCodeLike, isDeclaration } from "../untouched.ts";
+import { Evidence, evidenceIn, startsJson } from "./evidence.ts";
 import { Nesting } from "./nesting.ts";
-import { withoutAnyPrefix } from "./prefix-words.ts";
 
 /** Files in which nearly every line reads as code, so that plain lines in a row are not theirs. */
 const PLAIN_CODE_FILE = /\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt|scala|php|[ch](?:pp|xx)?|cc|cs|swift|dart|zig|json)\b/;
-/** The starts of diffs, matches, commits, listings, tables, logs and tracebacks, whichever tool printed them. */
-const OUTPUT =
-  /^(?:diff -\S+ \S+ \S+$|(?:---|\+\+\+) \S+\t\d|@@ -\d|\^?[0-9a-f]{7,12} (?:\S+ +)?\(.* \d{4}-\d\d-|[*|][*|/\\ ]* [0-9a-f]{7,12} |Traceback \(|={5,} |[\w./@-]+\.\w+[:-]\d+[:-]|\d+:\s|commit [0-9a-f]{40}|[-d][-r][-w][-x][-r]\S{5} |[0-9a-f]{7,12} \w+:? |(?:[A-Z][A-Z -]*[A-Z] {2,}){3}|(?:\w[^\t]*\t){5}|[├└]── |\[?(?:\d{4}-\d\d-\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )\d\d:\d\d:\d\d)/;
-/** Paths, system calls, packages and rows of values. A script has a few such lines too, so only many count. */
-const LISTED =
-  /^(?:\.\/\S+$|(?:\d+ +|\[pid +\d+\] )?\w+\(.*\) += [-\d?]|[a-z]{2} {2}\S+ {2,}\d|(?:[^\s,]*,){5}[^\s,]*$|(?: [^|]+ \|){3})/;
-const MANIFEST_START = /^apiVersion: \S+$/;
-const JSON_START = /^\[?\{"\w+":|^[[{]\n +["{]/;
 const JSON_END = /^[\]}]$/;
 const CAT_OF_JSON = /\bcat [\w./@-]+\.json$/;
-const JSON_LINE = /^\s*(?:"|[[\]{}])/;
-const JSON_FILE = /\.(?:json[c5l]?|ipynb|lock|webmanifest|\w+rc)\b/;
 /** What a shell says of a command that printed nothing else. */
 const COMPLAINT = /^(?:\S+: ){1,3}.*(?:such file|denied|not found|cannot)/;
 const STARTS_WITH_FILE = /^[\w./-]*[./][\w-]+: \S/;
-/** As `parallel --tag` prints it. */
-const TAG = /^[A-Za-z./]\S*\t/;
 const RULER = /^(?:---|===)/;
 const LOOK_AHEAD = 6;
 const MOST_UNPAIRED_QUOTES = 2;
-const SHORTEST_EVIDENCE = 6;
 
 export interface Edge {
   /** The first row after the source or, for source that comes last, its own first row. */
@@ -45,36 +29,16 @@ export interface Edge {
 export class SourceFinder {
   private cachedEvidence?: Uint8Array;
 
-  /** `options` has the commands that are no reads. */
+  /** The arguments are those of `evidenceIn`. */
   constructor(
     private readonly lines: ScannedLines,
     private readonly options: DigestOptions,
     private readonly reads: readonly ReadStep[],
+    private readonly ignoresListings = false,
   ) {}
 
-  /** Per row, 1 if it reads as a tool's output, and 2 if as that of a tool which tc knows. */
   private get evidence(): Uint8Array {
-    if (this.cachedEvidence) return this.cachedEvidence;
-    const { texts } = this.lines;
-    const recognition = recognise(this.lines, this.options);
-    const bare = texts.map((text) => withoutAnyPrefix(text).replace(TAG, ""));
-    const rules = firstRules(bare, keywordsIn(this.lines), recognition);
-    const signatures = recognition.builtIns.flatMap((format) => format.signatures ?? []);
-    const readsJson = this.reads.some(({ command }) => JSON_FILE.test(command));
-    const readsNumbered = this.reads.some(({ command }) => /\b(?:e?grep|rg) /.test(command));
-    const readsYaml = this.reads.some(({ command }) => /\.(?:ya?ml|tpl)\b/.test(command));
-    this.cachedEvidence = Uint8Array.from(texts, (whole, row) => {
-      const [text, rule] = [matchable(whole), rules[row]];
-      if (readsNumbered && /^\d+:/.test(text)) return 0;
-      if (readsJson && JSON_LINE.test(text) && !/^\[\w/.test(text)) return 0;
-      if (OUTPUT.test(text) || this.startsJson(row)) return 2;
-      if (!readsYaml && MANIFEST_START.test(text)) return 2;
-      if (signatures.some((signature) => text.startsWith(signature))) return 2;
-      if (!rule) return Number(LISTED.test(text));
-      if (rule.spec.action === "heading" || text.trim().length < SHORTEST_EVIDENCE) return 0;
-      if (rule.format.name !== GENERIC) return isDeclaration(text) ? 0 : 2;
-      return Number(!isCodeLike(text));
-    });
+    this.cachedEvidence ??= evidenceIn(this.lines, this.options, this.reads, this.ignoresListings);
     return this.cachedEvidence;
   }
 
@@ -124,10 +88,15 @@ export class SourceFinder {
     return edgeAfter(size, true);
   }
 
+  /** Where a tool's output begins (`direction` 1) or ends (-1), past any number of lines of source and of listings. */
+  edgeOfTool(first: number, end: number, direction: 1 | -1): number {
+    return this.edge([{ kind: "read", command: "", readKind: "exact" }], first, end, direction).row;
+  }
+
   /** The row after the JSON document that starts at `row`, or `row` itself if none does. */
   afterJson(row: number, end: number): number {
     const { texts } = this.lines;
-    if (row >= end || !this.startsJson(row)) return row;
+    if (row >= end || !startsJson(texts, row)) return row;
     if (texts[row].length > 1) return row + 1;
     let last = row + 1;
     while (last < end && indentOf(texts[last]) !== 0) last++;
@@ -137,11 +106,6 @@ export class SourceFinder {
   /** A hunk's rows read as source, but its `@@` row says how many it has. */
   private hunkRowsAfter(row: number, end: number): number {
     return (readHunk(this.lines.texts, row, (next) => next < end)?.last ?? row) - row;
-  }
-
-  private startsJson(row: number): boolean {
-    const { texts } = this.lines;
-    return JSON_START.test(`${matchable(texts[row])}\n${texts[row + 1]?.slice(0, 20)}`);
   }
 
   /** Where the steps' output ends, if each printed one whole JSON file. */
@@ -187,7 +151,8 @@ export class SourceFinder {
     const rows = this.ahead(row, direction, first, end);
     const weight = rows.reduce((sum, next) => sum + evidence[next], 0);
     return (
-      weight >= 4 || (evidence[row] === 2 && !rows.some((next) => isDeclaration(matchable(this.lines.texts[next]))))
+      weight >= 4 ||
+      (evidence[row] === Evidence.Strong && !rows.some((next) => isDeclaration(matchable(this.lines.texts[next]))))
     );
   }
 

@@ -120,7 +120,8 @@ class ChainReader {
     const steps = this.steps
       .splice(start)
       .map((step) => (step.kind === "read" ? { ...step, mostLines: undefined } : step));
-    this.steps.push(...steps, ...steps);
+    // Loops within loops would double the steps without end.
+    this.steps.push(...[...steps, ...steps].slice(0, MOST_STEPS + 1));
   }
 
   private readPipeline(node: PipelineNode, commands: readonly PipelineNode[], mayBeSkipped: boolean): void {

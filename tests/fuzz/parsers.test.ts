@@ -65,7 +65,8 @@ test("any command can be read, and a read of a source file before it still count
     expect(fileReadOf(text)?.firstLine ?? 1).toBeGreaterThan(0);
     expect(readKindOf(`cat a.ts\n${text}`)).toBe("exact");
   };
-  fc.assert(fc.property(command, holds), fuzz(1000));
+  const nestedLoops = `${"for a in b; do ls; ".repeat(40)}${"done; ".repeat(40)}`;
+  fc.assert(fc.property(command, holds), { ...fuzz(1000), examples: [[nestedLoops]] });
 }, 0);
 
 test("masking removes a secret among any text, keeps the lines, and changes nothing but values", () => {

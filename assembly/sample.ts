@@ -15,7 +15,7 @@ const SIGNALS_OF_A_KIND: u16 = 40;
 /** Failure lines are kept up to this many, of which repeats of a template may take half. The rest are counted. */
 const MOST_FAILURES = 5000;
 const FAILURES_OF_A_KIND: u16 = 1000;
-const MOST_MARKS = 10000;
+const MOST_MARKS = 4000;
 const LINES_PER_WANTED_WORD = 100;
 const WANTED_WORDS = 64;
 /** How far a line's context may reach. The window carries that many lines over to the next. */
@@ -65,9 +65,9 @@ export class Sampler {
     public window: Window,
     room: i32,
   ) {
-    this.rare = new Allowance(room, room, room * 4);
-    this.signals = new Allowance(room, room, room * 4);
-    this.context = new Allowance(room * 2, room * 2, room * 16);
+    this.rare = new Allowance(room, room, room * 2);
+    this.signals = new Allowance(room, room, room * 2);
+    this.context = new Allowance(room * 2, room * 2, room * 6);
   }
 
   /** Gives the lines from `first` on their verdicts, and keeps those that are worth it by themselves. */

@@ -66,7 +66,7 @@ export class Compressor {
   /** Takes a chunk that the caller will not change. */
   private async write(chunk: Uint8Array): Promise<void> {
     const start = performance.now();
-    if ((this.bytes % COLLECT_BYTES) + chunk.length >= COLLECT_BYTES) (await import("bun:jsc")).edenGC();
+    if ((this.bytes % COLLECT_BYTES) + chunk.length >= COLLECT_BYTES) (await import("bun:jsc")).gcAndSweep();
     this.bytes += chunk.length;
     if (this.bytes > MAX_WHOLE_BYTES) this.whole = undefined;
     this.whole?.push(chunk);

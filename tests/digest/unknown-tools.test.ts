@@ -18,6 +18,14 @@ describe("a failure stays with its test and place", () => {
     expect(text).not.toContain("same failure");
   });
 
+  test("a note spells a place in another file as one can open it", () => {
+    const error = (name, line) =>
+      `${"=".repeat(70)}\nERROR: test_${name} (${name}.Tests.test_${name})\nTraceback (most recent call last):\n  File "${name}.py", line ${line}, in test_${name}\n    load()\n  File "db.py", line 3, in load\n    raise KeyError("dsn")\nKeyError: 'dsn'\n\n`;
+    expect(failed(passes + error("fee", 4) + error("gate", 9))).toContain("(gate.py:9)");
+    const unknown = (n) => `src/bay${n}.c(1${n},4): error E12: unknown name\n   1${n} | park${n}(car)\n      | ^~~`;
+    expect(failed(passes + lines(3, unknown))).toContain("[same at src/bay1.c(11,4): park1(car)]");
+  });
+
   test("a message is shown with the rows that it is indented under", () => {
     const story = (n) => `Story ${n}\n  the fee is ${n * 3}\n${n === 40 ? "    CHECK FAILED: got 7\n" : ""}`;
     expect(failed(lines(90, story))).toContain("Story 40\n  the fee is 120\n    CHECK FAILED: got 7");

@@ -14,6 +14,11 @@ interface Entry {
   item: string;
 }
 
+/** Python's `"app.py", line 5` is matched without its opening quote, so it is respelled. */
+export function quotable(place: string): string {
+  return place.replace('", line ', ":");
+}
+
 function entryOf(texts: readonly string[], finding: Finding, shown?: Finding): Entry {
   const heading = finding.heading === shown?.heading ? "" : (texts[finding.heading ?? -1] ?? "").trim();
   // A runner that prints messages as they come names their test in the heading.
@@ -24,7 +29,7 @@ function entryOf(texts: readonly string[], finding: Finding, shown?: Finding): E
   const [, file = place, line = ""] = FILE_AND_LINE.exec(place) ?? [];
   const name = finding.name === shown?.name ? "" : (finding.name ?? "");
   if (!name) return { group: file || heading, item: line };
-  const where = shown?.place?.startsWith(file) ? line && `line ${line}` : place;
+  const where = shown?.place?.startsWith(file) ? line && `line ${line}` : quotable(place);
   return { group: heading, item: where ? `${name} (${where})` : name };
 }
 

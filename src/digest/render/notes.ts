@@ -4,7 +4,7 @@ import type { FoldedPart } from "../fold/index.ts";
 import { FEW_WARNINGS } from "../fold/warnings.ts";
 import type { Finding } from "../mark/finding.ts";
 import type { Note } from "../unit.ts";
-import { listFindings } from "./names.ts";
+import { listFindings, quotable } from "./names.ts";
 
 const MOST_QUOTES = 30;
 const LONGEST_QUOTE = 160;
@@ -43,8 +43,9 @@ function quotedPlaces({ texts, findings }: FoldedPart, { shown, others, relation
   if (others.every((other) => codeOf(other) === codeOf(shown))) return undefined;
   let file = "";
   return others.map((other) => {
-    const [, path = "", line = other.place] = /^(.*?):(\d+(?::\d+)?)$/.exec(other.place ?? "") ?? [];
-    const place = path === file ? `line ${line}` : `${path}:${line}`;
+    const whole = quotable(other.place ?? "");
+    const [, path = "", line] = /^(.*?):(\d+(?::\d+)?)$/.exec(whole) ?? [];
+    const place = line && path === file ? `line ${line}` : whole;
     file = path;
     return `same at ${place}: ${codeOf(other)?.slice(0, LONGEST_QUOTE).toWellFormed()}`;
   });

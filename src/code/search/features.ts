@@ -39,7 +39,7 @@ export interface Candidate {
 const BLOCKS_PER_FILE = 16;
 const MOST_PHRASE_HITS = 5;
 /** Keeps a feature near 0 when even the best candidate has next to nothing of it. In units of one term's weight. */
-const FLOOR = 2;
+export const FLOOR = 2;
 const TEST_MARKS = /^test_?|[._-]?(?:tests?|spec)$/g;
 
 const ROLE_WORDS: Partial<Record<Role, RegExp>> = {

@@ -1,6 +1,6 @@
 // Ranks the lines of one block: if this is the block wanted, which of its lines is?
 import { type Blocks, CHANNELS } from "../../kernel/search.ts";
-import type { Candidate, Features } from "./features.ts";
+import { type Candidate, type Features, FLOOR } from "./features.ts";
 import { signatureEnd } from "./names.ts";
 import { CHANNEL } from "./query.ts";
 
@@ -16,8 +16,6 @@ export interface DescribedLine {
 const CLOSER_WIDTH = 3;
 const USUAL_WIDTH = 30;
 const FULL_WIDTH = 100;
-/** Keeps a feature near 0 when even the best line has next to nothing of it. In units of one term's weight. */
-const FLOOR = 2;
 /** What is left of a match one line further on. */
 const CLOSE_FADE = 0.6;
 const WIDE_FADE = 0.85;

@@ -1,5 +1,4 @@
 // Runs a command with its output going straight through, and keeps that output as a log.
-
 import { withExactBytes } from "../../system/arguments.ts";
 import { messageOf } from "../../system/errors.ts";
 import { extraDescriptors } from "../../system/libc.ts";

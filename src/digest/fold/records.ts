@@ -2,7 +2,7 @@
 import { Alarm } from "../alarms.ts";
 import { GENERIC } from "../formats.ts";
 import { hasTimestamp, indentOf } from "../lines.ts";
-import { isLoose, link, revise } from "../unit.ts";
+import { isLoose, link, revise, type Unit } from "../unit.ts";
 import type { Folding } from "./folding.ts";
 
 const MOST_PLACED_LINES = 40;
@@ -13,6 +13,7 @@ const IDENTIFIER = /^\s*(?:- )?"?(?:_?id|name|key|uid|\w+(?:_id|Id))"?: /;
 
 const ONLY_A_PLACE = /^\s*(?:(?:\w+:|at|in|-->|@) +)?[\w./\\@-]+\.\w+:\d+(?::\d+)?$/;
 
+const isFolded = (unit: Unit | undefined): boolean => unit?.kind === "look-alike" || unit?.kind === "repeat";
 const depthOf = (text: string): number => text.search(/[^\s│├└─┬|`+\\-]/);
 
 /** Links a row to those that it is indented under, as in a tree, YAML or a test report, and to its record's id. */
@@ -68,8 +69,7 @@ function linkTitles({ units, marked: { texts } }: Folding): void {
 function keepLastSteps({ units, folds: { templates } }: Folding, failure: number): void {
   const seen = new Set<number>();
   for (let row = failure - 1; row >= Math.max(failure - LONGEST_RECORD, 0) && seen.size < LAST_STEPS; row--) {
-    const isStep = units[row].kind === "look-alike" || units[row].kind === "repeat";
-    if (isStep && !seen.has(templates[row])) revise(units, row, { tier: "wanted" });
+    if (isFolded(units[row]) && !seen.has(templates[row])) revise(units, row, { tier: "wanted" });
     if (units[row].kind !== "blank") seen.add(templates[row]);
   }
 }
@@ -93,9 +93,8 @@ export function linkContext(folding: Folding, answers: readonly number[]): void 
   if (part.options.exitCode && !part.job && unnamed.length && unnamed[0] === findings[0])
     keepLastSteps(folding, unnamed[0].first);
   // An odd line is one that stays a line amid those that fold.
-  const isFolded = (row: number): boolean => units[row]?.kind === "look-alike" || units[row]?.kind === "repeat";
   const isOdd = (row: number): boolean =>
-    isFolded(row - 1) && isFolded(row - 2) && (isFolded(row + 1) || isFolded(row + 2));
+    isFolded(units[row - 1]) && isFolded(units[row - 2]) && (isFolded(units[row + 1]) || isFolded(units[row + 2]));
   const standsOut = (row: number): boolean =>
     units[row].kind === "line" && (alarms[row] >= Alarm.Failing || isOdd(row));
   const rows = part.job ? [] : [...texts.keys()].filter(standsOut);

@@ -105,7 +105,12 @@ function knownCount(texts: readonly string[], recognition: Recognition): number 
 }
 
 /** Whether a prefix ends at `cut`, and not just a word with which many of the tool's own lines begin. */
-function isProved(cut: Cut, sample: readonly string[], texts: readonly string[], part: Part): boolean {
+function isProved(
+  cut: Cut,
+  sample: readonly string[],
+  texts: readonly string[],
+  recognised: () => Recognition,
+): boolean {
   const all = sample.flatMap((text) => cut.halvesOf(text));
   const shareOf = (holds: (halves: Halves) => boolean): number => all.filter(holds).length / sample.length;
   const isKnown = shareOf(({ words }) => isKnownForm(words.trimStart())) >= LEAST_SHARE.known;
@@ -117,7 +122,7 @@ function isProved(cut: Cut, sample: readonly string[], texts: readonly string[],
   const [name, hasClock] = [withoutTimes(words), CLOCK.test(words)];
   if (isKnown && !hasClock) return true;
 
-  const recognition = recognise(part.lines, part.options);
+  const recognition = recognised();
   const { builtIns } = recognition;
   // Signs alone are a gutter or a diff's. Numbers are valgrind's `==12==` or BuildKit's `#8`, which their formats read.
   const isToolsOwn = /\d/.test(name) ? builtIns.some(({ prefix }) => prefix) : name === words;
@@ -139,6 +144,12 @@ export function prefixFinder(part: Part, texts: readonly string[]): ((text: stri
   const sample = texts.slice(0, SAMPLED_ROWS).map((_, index) => texts[Math.floor(index * step)]);
   let lines = sample.map((text) => ({ text, prefix: NO_PREFIX }));
   let proved: Cut | undefined;
+  // Recognising reads the whole output, so it is done once, and only for a cut that needs it.
+  let recognition: Recognition | undefined;
+  const recognised = (): Recognition => {
+    recognition ??= recognise(part.lines, part.options);
+    return recognition;
+  };
   for (let words = 1; words <= MOST_WORDS; words++) {
     lines = lines.flatMap(({ text, prefix: shorter }) => {
       const prefix = extended(text, shorter);
@@ -147,7 +158,7 @@ export function prefixFinder(part: Part, texts: readonly string[]): ((text: stri
     const common = ofCommonSources(lines, sample.length);
     if (!common) break;
     const cut: Cut = new Cut(words, inCommonestStyle(common), proved);
-    if (isProved(cut, sample, texts, part)) proved = cut;
+    if (isProved(cut, sample, texts, recognised)) proved = cut;
   }
   return proved?.prefixOf.bind(proved);
 }
